@@ -1,0 +1,116 @@
+package result
+
+import "strings"
+
+// Status is the verdict on one check.
+type Status string
+
+// The five statuses.
+const (
+	// Pass means that the behaviour was provoked and seen.
+	Pass Status = "pass"
+	// Fail means that a MUST, or the user's own expectation, was broken.
+	Fail Status = "fail"
+	// Warn means that a SHOULD, or a piece of advice, was broken.
+	Warn Status = "warn"
+	// Skip means that the check does not apply.
+	Skip Status = "skip"
+	// Untested means that the check applies but could not be provoked.
+	Untested Status = "untested"
+)
+
+// IsFinding reports whether the status says that something was broken.
+func (s Status) IsFinding() bool { return s == Fail || s == Warn }
+
+// Level is the force of a rule.
+type Level string
+
+// The levels. Advice has no keyword in the specification, but is known to break real hosts.
+// Expect is an expectation in a user's own scenario.
+const (
+	Must   Level = "MUST"
+	Should Level = "SHOULD"
+	Advice Level = "ADVICE"
+	Expect Level = "EXPECT"
+)
+
+// Broken returns the status of a check whose rule, at this level, was broken.
+func (l Level) Broken() Status {
+	if l == Must || l == Expect {
+		return Fail
+	}
+	return Warn
+}
+
+// Check is the verdict on one requirement.
+type Check struct {
+	ID     string `json:"id"`
+	Status Status `json:"status"`
+	Level  Level  `json:"level"`
+	// Rule states the requirement in one line.
+	Rule string `json:"rule,omitempty"`
+	// Message says what went wrong, or why the check was skipped or untested.
+	Message string `json:"message"`
+	// Spec is the address of the rule's source.
+	Spec string `json:"spec"`
+	// SourceDate is the day on which a host rule's source was read.
+	SourceDate string `json:"sourceDate,omitempty"`
+	// Extension names the protocol extension that the rule belongs to, if it is not core.
+	Extension string `json:"extension,omitempty"`
+	// Observed is the normalised behaviour, given on a pass too where several are lawful.
+	Observed string `json:"observed,omitempty"`
+	// Enable is the flag that would get an untested check tested.
+	Enable string `json:"enable,omitempty"`
+	// BlockedBy is the id of the finding that kept an untested check from being provoked.
+	BlockedBy string `json:"blockedBy,omitempty"`
+	// Required is set when --require named the check, so that skip and untested fail the run.
+	Required bool `json:"required,omitempty"`
+	// Baseline is set when a baseline has an entry for the check.
+	Baseline *BaselineEntry `json:"baseline,omitempty"`
+
+	// The remaining fields are set on findings only.
+
+	// Count is the number of occurrences.
+	Count int `json:"count,omitempty"`
+	// Subjects are the tools, URIs or prompts at fault, sorted.
+	Subjects []string   `json:"subjects,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
+	// Source is the file and line of the scenario step that found it.
+	Source string `json:"source,omitempty"`
+	Fix    string `json:"fix,omitempty"`
+	Rerun  string `json:"rerun,omitempty"`
+}
+
+// Topic is the part of the id before its first dot.
+func (c *Check) Topic() string {
+	topic, _, _ := strings.Cut(c.ID, ".")
+	return topic
+}
+
+// BaselineEntry is what a baseline says of a check.
+type BaselineEntry struct {
+	Reason string `json:"reason,omitempty"`
+	// Accepted is set when the entry covers the finding, with all of its subjects.
+	Accepted bool `json:"accepted,omitempty"`
+	// Stale is set when the entry, or one of its subjects, now passes. That fails the run.
+	Stale bool `json:"stale,omitempty"`
+}
+
+// EvidenceKind says what a line of evidence shows.
+type EvidenceKind string
+
+// The kinds of evidence.
+const (
+	FrameEvidence  EvidenceKind = "frame"
+	HTTPEvidence   EvidenceKind = "http"
+	StderrEvidence EvidenceKind = "stderr"
+	// EventEvidence is something that happened, such as an exit or a closed stream.
+	EventEvidence EvidenceKind = "event"
+)
+
+// Evidence is one line of a wire excerpt, redacted and then clipped.
+type Evidence struct {
+	From Role         `json:"from"`
+	Kind EvidenceKind `json:"kind"`
+	Text string       `json:"text"`
+}

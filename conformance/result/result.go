@@ -1,0 +1,73 @@
+// Package result holds the verdict and report types. Their JSON form is the
+// stored report format, from which every other format is drawn.
+package result
+
+import "encoding/json"
+
+// FormatVersion is the version of the JSON report that this release writes.
+const FormatVersion = 1
+
+// Role is the side of the protocol that a target plays.
+type Role string
+
+// The two roles.
+const (
+	Server Role = "server"
+	Client Role = "client"
+)
+
+// Report is the outcome of one command.
+type Report struct {
+	FormatVersion int `json:"formatVersion"`
+	// ToolVersion is the release of mcp-conform that wrote the report.
+	ToolVersion string `json:"toolVersion,omitempty"`
+	DurationMs  int64  `json:"durationMs"`
+	Runs        []Run  `json:"runs"`
+}
+
+// Run holds the verdicts on one target, in one revision, over one transport.
+type Run struct {
+	// Target is the target's name: the one given to it, or else its command line or URL.
+	Target    string `json:"target"`
+	Role      Role   `json:"role"`
+	Revision  string `json:"revision"`
+	Transport string `json:"transport"`
+	// Error says why the target could not be tested, or not to the end.
+	Error string `json:"error,omitempty"`
+	// Unspoken says why the target does not speak Revision. Such a run has no checks.
+	Unspoken string `json:"unspoken,omitempty"`
+	// Demanded is set when the user named Revision, so that not speaking it fails the run.
+	Demanded bool    `json:"demanded,omitempty"`
+	Surface  Surface `json:"surface"`
+	Checks   []Check `json:"checks"`
+	// Hosts are the verdicts of host profiles, kept apart from the specification's.
+	Hosts []HostVerdict `json:"hosts,omitempty"`
+	// UncalledTools counts the listed tools that the safe default kept us from calling.
+	UncalledTools int `json:"uncalledTools,omitempty"`
+	// Notes are facts about the run that are not verdicts.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Surface is what a target declared and listed, as it sent it.
+type Surface struct {
+	Name              string            `json:"name,omitempty"`
+	Version           string            `json:"version,omitempty"`
+	ProtocolVersion   string            `json:"protocolVersion,omitempty"`
+	SupportedVersions []string          `json:"supportedVersions,omitempty"`
+	Capabilities      json.RawMessage   `json:"capabilities,omitempty"`
+	Tools             []json.RawMessage `json:"tools,omitempty"`
+	Resources         []json.RawMessage `json:"resources,omitempty"`
+	ResourceTemplates []json.RawMessage `json:"resourceTemplates,omitempty"`
+	Prompts           []json.RawMessage `json:"prompts,omitempty"`
+}
+
+// HostVerdict says whether one host would accept a server.
+type HostVerdict struct {
+	// Host is the profile's name, as --host takes it.
+	Host  string `json:"host"`
+	Title string `json:"title"`
+	// Requested is set when --host named the profile. Only then do its findings fail the run.
+	Requested bool `json:"requested,omitempty"`
+	// Checks holds one entry for each of the profile's rules. Spec is the rule's source.
+	Checks []Check `json:"checks"`
+}

@@ -1,0 +1,44 @@
+// Package testenv finds what some tests need from outside the checkout, and skips them where it is absent.
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/onsi/ginkgo/v2"
+)
+
+// Root returns the path of a file in the checkout.
+func Root(elements ...string) string {
+	dir, err := os.Getwd()
+	for err == nil && !exists(filepath.Join(dir, "go.mod")) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return filepath.Join(append([]string{dir}, elements...)...)
+}
+
+// Shared returns the path of a file in the shared folder beside the checkout.
+func Shared(elements ...string) string {
+	ginkgo.GinkgoHelper()
+	path := Root(append([]string{"..", "shared"}, elements...)...)
+	if !exists(path) {
+		ginkgo.Skip("needs " + path)
+	}
+	return path
+}
+
+// Field returns the path of a real server, client or SDK in the folder that MCP_CONFORM_FIELD names.
+func Field(elements ...string) string {
+	ginkgo.GinkgoHelper()
+	dir := os.Getenv("MCP_CONFORM_FIELD")
+	if dir == "" || runtime.GOOS == "windows" {
+		ginkgo.Skip("needs real targets: set MCP_CONFORM_FIELD to the folder where they are installed, as .ci/run does")
+	}
+	return filepath.Join(append([]string{dir}, elements...)...)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

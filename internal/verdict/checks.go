@@ -1,0 +1,137 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	longestText  = 600
+	mostEvidence = 12
+)
+
+// Scope says whose verdicts a ledger holds.
+type Scope struct {
+	Role      result.Role
+	Revision  spec.Revision
+	Transport wire.Transport
+	// Capabilities are those that the target declared.
+	Capabilities gjson.Result
+	// Blocked, if set, is the reason for every check of which nothing was recorded.
+	Blocked *Gap
+	// Redact hides secrets in a text.
+	Redact func(string) string
+}
+
+// Checks returns the user's own checks, then one for each of the role's requirements.
+// What was recorded of a rule that the scope's revision or transport lacks is dropped.
+func (l *Ledger) Checks(catalogue *spec.Catalogue, scope Scope) []result.Check {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	checks := make([]result.Check, 0, len(catalogue.Requirements))
+	for _, id := range slices.Sorted(maps.Keys(l.entries)) {
+		seen := l.entries[id]
+		if seen.expectation != "" {
+			check := result.Check{ID: id, Level: result.Expect, Rule: scope.show(seen.expectation)}
+			checks = append(checks, scope.judge(check, &spec.Requirement{}, seen))
+		} else if _, err := catalogue.Find(id); err != nil {
+			panic(err) // a check of ours that names no requirement could never be seen to fail
+		}
+	}
+	for _, requirement := range catalogue.Requirements {
+		if requirement.Binds(scope.Role) {
+			checks = append(checks, scope.check(requirement, l.entries[requirement.ID]))
+		}
+	}
+	return checks
+}
+
+func (s *Scope) check(requirement *spec.Requirement, seen *entry) result.Check {
+	revision := s.Revision
+	if _, inRevision := requirement.Level[revision]; !inRevision {
+		revision = slices.Max(requirement.Revisions())
+	}
+	check := result.Check{
+		ID: requirement.ID, Level: requirement.Level[revision], Rule: requirement.Rule,
+		Spec: requirement.Link(revision), Extension: requirement.Extension[revision],
+	}
+	switch {
+	case revision != s.Revision:
+		check.Status, check.Message = result.Skip, "not a rule of "+string(s.Revision)
+	case !requirement.HoldsOver(s.Transport):
+		check.Status, check.Message = result.Skip, "not a rule of the "+string(s.Transport)+" transport"
+	default:
+		return s.judge(check, requirement, seen)
+	}
+	return check
+}
+
+func (s *Scope) judge(check result.Check, requirement *spec.Requirement, seen *entry) result.Check {
+	if seen.status(check.Level) == "" {
+		seen = s.unprovoked(requirement)
+	}
+	check.Status = seen.status(check.Level)
+	check.Observed = s.show(strings.Join(slices.Sorted(maps.Keys(seen.observed)), "; "))
+	switch check.Status {
+	case result.Fail, result.Warn:
+		check.Message, check.Source = s.show(seen.finding.Message), seen.finding.Source
+		check.Count, check.Fix, check.Evidence = seen.violations, requirement.Fix, s.excerpt(seen.finding.Evidence)
+		for _, subject := range slices.Sorted(maps.Keys(seen.subjects)) {
+			check.Subjects = append(check.Subjects, s.show(subject))
+		}
+	case result.Untested:
+		check.Message, check.Enable, check.BlockedBy = s.show(seen.gap.Why), seen.gap.Enable, seen.gap.BlockedBy
+	case result.Skip:
+		check.Message = s.show(seen.skipped)
+	case result.Pass:
+	}
+	return check
+}
+
+func (s *Scope) unprovoked(requirement *spec.Requirement) *entry {
+	declared := s.Capabilities.Get(requirement.Capability)
+	switch {
+	case s.Blocked != nil:
+		return &entry{gap: s.Blocked}
+	case requirement.Capability != "" && (declared.Type == gjson.Null || declared.Type == gjson.False):
+		return &entry{skipped: "the " + strings.ReplaceAll(requirement.Capability, `\`, "") + " capability is not declared"}
+	case requirement.Unneeded != "":
+		return &entry{skipped: requirement.Unneeded}
+	}
+	return &entry{gap: &Gap{Why: cmp.Or(requirement.Untested, "nothing in this run provoked it"), Enable: requirement.Enable}}
+}
+
+// excerpt keeps the ends of long evidence: the request, and what came of it.
+func (s *Scope) excerpt(events []*wire.Event) []result.Evidence {
+	events = slices.DeleteFunc(slices.Clone(events), func(event *wire.Event) bool { return event == nil })
+	if len(events) > mostEvidence {
+		events = slices.Delete(events, mostEvidence/2, len(events)-mostEvidence/2)
+	}
+	lines := make([]result.Evidence, len(events))
+	for i, event := range events {
+		lines[i] = event.Evidence()
+		lines[i].Text = s.show(lines[i].Text)
+	}
+	return lines
+}
+
+// show redacts a text and then clips its middle.
+func (s *Scope) show(text string) string {
+	if text != "" && s.Redact != nil {
+		text = s.Redact(text)
+	}
+	if len(text) > longestText {
+		const head, tail = longestText * 3 / 4, longestText / 8
+		text = fmt.Sprintf("%s…(%d bytes)…%s", text[:head], len(text)-head-tail, text[len(text)-tail:])
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
