@@ -1,0 +1,189 @@
+// Package pattern matches JSON values against the patterns of scenario and mock files, and
+// fills the variables in the values that those files send.
+package pattern
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+// Options says what a pattern or a template may name. The zero value allows any variable, and no $valid.
+type Options struct {
+	// Reference is told of each ${reference}, and may refuse it.
+	Reference func(Reference) error
+	// Type may refuse the name of a message type given to $valid.
+	Type func(name string) error
+}
+
+// Scope is what a pattern sees beside the value that it matches.
+type Scope struct {
+	Vars Vars
+	// HTTP returns what $http matches.
+	HTTP func() gjson.Result
+	// Valid returns what keeps a value from being of a message type.
+	Valid func(name string, value gjson.Result) []string
+}
+
+// Mismatch is one place where a value departs from a pattern.
+type Mismatch struct {
+	Path, Want, Got string
+	// Source is the file and line of that part of the pattern, if it came from a file.
+	Source string
+}
+
+// String words the mismatch as "error.code: want -32601, got -32603".
+func (m Mismatch) String() string {
+	text := "want " + m.Want + ", got " + m.Got
+	if m.Path == "" {
+		return text
+	}
+	return m.Path + ": " + text
+}
+
+// Summary words the first few mismatches on one line.
+func Summary(mismatches []Mismatch) string {
+	const shown = 3
+	var parts []string
+	for _, mismatch := range mismatches[:min(shown, len(mismatches))] {
+		parts = append(parts, mismatch.String())
+	}
+	if len(mismatches) > shown {
+		parts = append(parts, fmt.Sprintf("and %d more", len(mismatches)-shown))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Pattern is a compiled pattern. It is safe for concurrent use, and nil matches everything.
+type Pattern struct {
+	source source
+	test   test
+}
+
+// Compile reads a pattern from a file.
+func Compile(node yamlfile.Node, options Options) (*Pattern, error) {
+	from, err := sourceOf(node)
+	if err != nil {
+		return nil, err
+	}
+	return compiler{Options: options}.compile(from)
+}
+
+// FromJSON reads a pattern that is written in JSON.
+func FromJSON(data []byte, options Options) (*Pattern, error) {
+	if !json.Valid(data) {
+		return nil, errors.New("the pattern is not valid JSON")
+	}
+	return compiler{Options: options}.compile(source{Result: gjson.ParseBytes(data)})
+}
+
+// Match returns the places where value departs from the pattern: none if it matches.
+func (p *Pattern) Match(value gjson.Result, scope Scope) []Mismatch {
+	if p == nil {
+		return nil
+	}
+	return p.test(place{Result: value, scope: &scope})
+}
+
+// Matches reports whether value matches.
+func (p *Pattern) Matches(value gjson.Result, scope Scope) bool {
+	return len(p.Match(value, scope)) == 0
+}
+
+// String returns the pattern as JSON.
+func (p *Pattern) String() string {
+	if p == nil {
+		return "{}"
+	}
+	return p.source.Raw
+}
+
+type test func(place) []Mismatch
+
+// place is a value, and the path that led to it.
+type place struct {
+	gjson.Result
+	path  string
+	scope *Scope
+}
+
+func (p place) at(step string, value gjson.Result) place {
+	if p.path != "" {
+		step = p.path + "." + step
+	}
+	return place{value, step, p.scope}
+}
+
+func (p place) got() string {
+	if !p.Exists() {
+		return "nothing"
+	}
+	return rawOf(p.Result)
+}
+
+// source is part of a pattern, with its node if it came from a file.
+type source struct {
+	gjson.Result
+	node yamlfile.Node
+}
+
+type member struct {
+	key       string
+	at, value source
+}
+
+func sourceOf(node yamlfile.Node) (source, error) {
+	data, err := node.JSON()
+	return source{gjson.ParseBytes(data), node}, err
+}
+
+func (s source) members() []member {
+	pairs, _ := s.node.Pairs() // Node.JSON has read them already
+	var members []member
+	s.ForEach(func(key, value gjson.Result) bool {
+		var pair yamlfile.Pair
+		if pairs != nil {
+			pair = pairs[len(members)]
+		}
+		members = append(members, member{key.Str, source{key, pair.At}, source{value, pair.Value}})
+		return true
+	})
+	return members
+}
+
+// items returns a list's items. Any other value counts as a list of one.
+func (s source) items() []source {
+	if !s.IsArray() {
+		return []source{s}
+	}
+	nodes := s.node.Items()
+	var items []source
+	for i, value := range s.Array() {
+		item := source{Result: value}
+		if nodes != nil {
+			item.node = nodes[i]
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func (s source) errorf(format string, args ...any) error {
+	if !s.node.Exists() {
+		return fmt.Errorf(format, args...)
+	}
+	return s.node.Errorf(format, args...)
+}
+
+// unless returns a mismatch at this part of the pattern, unless the value is as wanted.
+func (s source) unless(ok bool, value place, want string) []Mismatch {
+	if ok {
+		return nil
+	}
+	return []Mismatch{{Path: value.path, Want: want, Got: value.got(), Source: s.node.Position()}}
+}
