@@ -1,6 +1,6 @@
 module github.com/mcp-conform/mcp-conform
 
-go 1.26.0
+go 1.26.7
 
 require (
 	al.essio.dev/pkg/shellescape v1.6.1
