@@ -1,0 +1,118 @@
+package toolschema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	headerKeyword = "x-mcp-header"
+	// HeaderPrefix begins the name of each header that mirrors an argument.
+	HeaderPrefix = "Mcp-Param-"
+
+	tokenCharacters = "!#$%&'*+-.^_`|~0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+// HeaderParam is an argument that a client mirrors into an HTTP header.
+type HeaderParam struct {
+	// Path is the chain of property names that leads to the argument.
+	Path []string
+	// Name is the annotation's value: the header's name without its prefix.
+	Name string
+}
+
+// Header returns the whole name of the header.
+func (p HeaderParam) Header() string { return HeaderPrefix + p.Name }
+
+// Value returns the text that the header carries for these arguments, before any Base64
+// encoding. It is false when the header is to be left out.
+func (p HeaderParam) Value(arguments gjson.Result) (string, bool) {
+	value := arguments
+	for _, name := range p.Path {
+		if !value.IsObject() {
+			return "", false
+		}
+		value = value.Map()[name]
+	}
+	switch value.Type {
+	case gjson.String, gjson.True, gjson.False:
+		return value.String(), true
+	case gjson.Number:
+		return strconv.FormatFloat(value.Num, 'f', -1, 64), true
+	}
+	return "", false
+}
+
+// Headers returns the headers that a call with these arguments must carry, by whole name and
+// before any Base64 encoding.
+func Headers(params []HeaderParam, arguments gjson.Result) map[string]string {
+	headers := map[string]string{}
+	for _, param := range params {
+		if value, ok := param.Value(arguments); ok {
+			headers[param.Header()] = value
+		}
+	}
+	return headers
+}
+
+// HeaderParams lists a schema's x-mcp-header annotations. An error that is not ErrUndecided
+// names the first one that makes the tool invalid.
+func HeaderParams(inputSchema gjson.Result) ([]HeaderParam, error) {
+	if !strings.Contains(inputSchema.Raw, headerKeyword) {
+		return nil, nil
+	}
+	subschemas, err := Subschemas(inputSchema)
+	if err != nil {
+		return nil, err
+	}
+	var params []HeaderParam
+	taken := map[string]bool{}
+	for _, sub := range subschemas {
+		name := sub.Keyword(headerKeyword)
+		if !name.Exists() {
+			continue
+		}
+		if problem := annotationProblem(sub, taken); problem != "" {
+			return nil, fmt.Errorf("%s %s at #%s %s", headerKeyword, clip(name.Raw), clip(sub.Pointer()), problem)
+		}
+		taken[strings.ToLower(name.Str)] = true
+		params = append(params, HeaderParam{Path: propertyPath(sub), Name: name.Str})
+	}
+	return params, nil
+}
+
+func annotationProblem(sub *Subschema, taken map[string]bool) string {
+	name := sub.Keyword(headerKeyword).Str
+	switch {
+	case name == "" || strings.Trim(name, tokenCharacters) != "":
+		return "is not an HTTP header name"
+	case taken[strings.ToLower(name)]:
+		return "repeats another, ignoring case"
+	case propertyPath(sub) == nil:
+		return "is not reached from the root through properties alone"
+	}
+	// A null argument is lawful: its header is left out.
+	for _, name := range sub.Types() {
+		if !slices.Contains([]string{"string", "integer", "boolean", "null"}, name) {
+			return fmt.Sprintf("is on type %q, not on a string, integer or boolean", clip(name))
+		}
+	}
+	return ""
+}
+
+// propertyPath returns nil unless only properties keywords lead to the subschema.
+func propertyPath(sub *Subschema) []string {
+	var path []string
+	for ; sub.Parent != nil; sub = sub.Parent {
+		if sub.Under != "properties" {
+			return nil
+		}
+		path = append(path, sub.Name)
+	}
+	slices.Reverse(path)
+	return path
+}
