@@ -1,0 +1,203 @@
+package reports
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+// digest is a report as people read it: by target, with each finding once. Its texts are not yet escaped.
+type digest struct {
+	report  *result.Report
+	targets []*target
+	// places are the matrix's columns: each revision and transport that some run has.
+	places []string
+}
+
+// target gathers the runs of one target.
+type target struct {
+	name string
+	role result.Role
+	runs []*run
+	// findings are in order of section, then gravest first.
+	findings []*finding
+	// core and extensions count a finding once, however many runs have it.
+	core       tally
+	extensions map[string]*tally
+}
+
+type run struct {
+	*result.Run
+	place string
+	core  tally
+}
+
+// finding is a check that is shown by itself, with every run of its target in which it stands the same.
+type finding struct {
+	// Check is the first run's, with the subjects of all.
+	result.Check
+	standing standing
+	role     result.Role
+	// host is the title of the host whose rule it is, if it is not the specification's.
+	host   string
+	places []string
+	// others are the messages of later runs, where they differ.
+	others []string
+	// blocks are the ids of the checks that it kept from being tested.
+	blocks []string
+}
+
+// section names the group in which a finding is shown. The core's is "".
+func (f *finding) section() string {
+	switch {
+	case f.host != "":
+		return "Host " + f.host
+	case f.Extension != "":
+		return "Extension " + f.Extension
+	}
+	return ""
+}
+
+func placeOf(run *result.Run) string { return joined(" · ", run.Revision, run.Transport) }
+
+func digestOf(report *result.Report) *digest {
+	d := &digest{report: report}
+	byName := map[[2]string]*target{}
+	for i := range report.Runs {
+		next := &run{Run: &report.Runs[i], place: placeOf(&report.Runs[i])}
+		key := [2]string{next.Target, string(next.Role)}
+		if byName[key] == nil {
+			byName[key] = &target{name: next.Target, role: next.Role, extensions: map[string]*tally{}}
+			d.targets = append(d.targets, byName[key])
+		}
+		byName[key].runs = append(byName[key].runs, next)
+		d.places = append(d.places, next.place)
+	}
+	d.places = distinct(d.places)
+	for _, t := range d.targets {
+		t.gather()
+	}
+	return d
+}
+
+func distinct(texts []string) []string {
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+func (t *target) gather() {
+	type key struct {
+		host, id, extension string
+		standing            standing
+	}
+	seen := map[key]*finding{}
+	blocks := map[string][]string{}
+	// show reports whether the finding is a new one.
+	show := func(r *run, host string, check *result.Check, s standing) bool {
+		k := key{host, check.ID, check.Extension, s}
+		if earlier := seen[k]; earlier != nil {
+			earlier.merge(r.place, check)
+			return false
+		}
+		seen[k] = &finding{Check: *check, standing: s, role: t.role, host: host, places: []string{r.place}}
+		t.findings = append(t.findings, seen[k])
+		return true
+	}
+	for _, r := range t.runs {
+		for host, check := range reported(r.Run) {
+			s := standingOf(check)
+			counts := !s.isShown() || show(r, host, check, s)
+			if host != "" {
+				continue
+			}
+			if counts {
+				t.tallyOf(check.Extension)[s]++
+			}
+			if check.Extension == "" {
+				r.core[s]++
+			}
+			if check.BlockedBy != "" {
+				blocks[check.BlockedBy] = append(blocks[check.BlockedBy], check.ID)
+			}
+		}
+	}
+	for _, f := range t.findings {
+		f.blocks = distinct(slices.Clone(blocks[f.ID]))
+	}
+	slices.SortStableFunc(t.findings, func(a, b *finding) int {
+		return cmp.Or(cmp.Compare(a.section(), b.section()), cmp.Compare(a.standing, b.standing))
+	})
+}
+
+// reported yields a run's checks, then those of the hosts that were asked about, each with its host's title.
+func reported(run *result.Run) iter.Seq2[string, *result.Check] {
+	return func(yield func(string, *result.Check) bool) {
+		for i := range run.Checks {
+			if !yield("", &run.Checks[i]) {
+				return
+			}
+		}
+		for _, host := range run.Hosts {
+			for i := range host.Checks {
+				if host.Requested && !yield(cmp.Or(host.Title, host.Host), &host.Checks[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t *target) tallyOf(extension string) *tally {
+	if extension == "" {
+		return &t.core
+	}
+	if t.extensions[extension] == nil {
+		t.extensions[extension] = &tally{}
+	}
+	return t.extensions[extension]
+}
+
+func (f *finding) merge(place string, check *result.Check) {
+	f.places = append(f.places, place)
+	f.Count = max(f.Count, check.Count)
+	f.Subjects = distinct(slices.Concat(f.Subjects, check.Subjects))
+	if check.Message != f.Message && !slices.ContainsFunc(f.others, func(other string) bool {
+		return strings.HasSuffix(other, ": "+check.Message)
+	}) {
+		f.others = append(f.others, place+": "+check.Message)
+	}
+}
+
+// title is the target's name, with what it calls itself.
+func (t *target) title() string {
+	for _, r := range t.runs {
+		if own := joined(" ", r.Surface.Name, r.Surface.Version); own != "" {
+			return t.name + " (" + own + ")"
+		}
+	}
+	return t.name
+}
+
+// cell returns the target's run in a column of the matrix, or nil.
+func (t *target) cell(place string) *run {
+	if i := slices.IndexFunc(t.runs, func(r *run) bool { return r.place == place }); i >= 0 {
+		return t.runs[i]
+	}
+	return nil
+}
+
+// verdict words a run in a few words, for a cell of the matrix.
+func (r *run) verdict() (text string, s standing) {
+	switch {
+	case r.Error != "":
+		return "could not run", failed
+	case r.Unspoken != "" && r.Demanded:
+		return "not spoken", failed
+	case r.Unspoken != "":
+		return "not spoken", skipped
+	}
+	return cmp.Or(r.core.upTo(accepted), r.core.phrase(passed), "nothing tested"), r.core.worst()
+}

@@ -1,0 +1,113 @@
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+const mostSubjects = 10
+
+// Finding returns one check of a run as plain text, as the terminal format shows it.
+func Finding(run *result.Run, check *result.Check) string {
+	return single(run, "", check).text()
+}
+
+func single(run *result.Run, host string, check *result.Check) *finding {
+	return &finding{Check: *check, standing: standingOf(check), role: run.Role, host: host, places: []string{placeOf(run)}}
+}
+
+func (f *finding) text() string {
+	var out bytes.Buffer
+	terminal{out: &out}.finding(f)
+	return out.String()
+}
+
+// detail is one labelled line under a finding.
+type detail struct{ Label, Text, Link string }
+
+// details returns what every format says under a finding's evidence.
+func (f *finding) details() []detail {
+	source := detail{Label: "Spec", Text: f.Spec, Link: webLink(f.Spec)}
+	if f.SourceDate != "" {
+		source.Label, source.Text = "Source", f.Spec+" (read "+f.SourceDate+")"
+	}
+	all := []detail{{Label: "In", Text: some(f.Subjects, mostSubjects)}}
+	if f.Count > max(1, len(f.Subjects)) {
+		all = append(all, detail{Label: "Seen", Text: plural(f.Count, "time")})
+	}
+	for _, other := range f.others {
+		all = append(all, detail{Label: "Also", Text: other})
+	}
+	all = append(all,
+		detail{Label: "Blocks", Text: some(f.blocks, mostSubjects)},
+		detail{Label: "Known", Text: f.baselineRemark()},
+		detail{Label: "Fix", Text: f.remedy()},
+		source,
+		detail{Label: "Rerun", Text: f.Rerun})
+	kept := all[:0]
+	for _, line := range all {
+		if line.Text != "" {
+			kept = append(kept, line)
+		}
+	}
+	return kept
+}
+
+func (f *finding) baselineRemark() string {
+	entry := f.Baseline
+	if entry == nil {
+		return ""
+	}
+	remark := "the baseline accepts this"
+	switch {
+	case f.Status.IsFinding() && !entry.Accepted:
+		remark = "the baseline does not accept all of these subjects"
+	case entry.Stale && f.Status.IsFinding():
+		remark = "the baseline lists a subject that now passes"
+	case entry.Stale:
+		remark = "the baseline lists this check, and it now passes"
+	case !f.Status.IsFinding():
+		return ""
+	}
+	return joined(" ", remark, labelled("— ", entry.Reason))
+}
+
+func (f *finding) remedy() string {
+	switch f.standing {
+	case stale:
+		return "Take what passes out of the baseline, or run with --update-baseline."
+	case missed:
+		return joined(" ", fmt.Sprintf("--require names this check, and its status is %s.", f.Status),
+			labelled("To test it, add ", f.Enable), labelled("It is blocked by ", f.BlockedBy))
+	}
+	return f.Fix
+}
+
+// headline says in one line what is wrong.
+func (f *finding) headline() string {
+	if f.standing == stale {
+		return f.baselineRemark()
+	}
+	if f.Message == "" {
+		return f.Rule
+	}
+	return f.Message
+}
+
+func (f *finding) where() string { return strings.Join(f.places, ", ") }
+
+// arrow points right for what a client sent, and left for what a server did.
+func arrow(line result.Evidence) string {
+	switch {
+	case line.Kind == result.StderrEvidence:
+		return "stderr:"
+	case line.Kind == result.EventEvidence:
+		return "·"
+	case line.From == result.Client:
+		return "→"
+	}
+	return "←"
+}

@@ -1,0 +1,70 @@
+// Package reports draws a result as terminal text, JSON, JUnit and the other formats, reads a
+// saved one back, and tells what changed between two.
+package reports
+
+import (
+	"bytes"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/atomicfile"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+)
+
+// Options adjust how a report is drawn.
+type Options struct {
+	// Color lets the terminal format use colours.
+	Color bool
+	// Verbose makes the terminal format list every check, and not only the findings.
+	Verbose bool
+	// FailOn is result.Warn when warnings fail the run, for the formats that give an outcome.
+	FailOn result.Status
+}
+
+type format func(out *bytes.Buffer, report *result.Report, options Options) error
+
+var formats = map[string]format{
+	"terminal": writeTerminal,
+	"json":     writeJSON,
+	"junit":    writeJUnit,
+}
+
+// Formats returns the names of the formats, sorted.
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// CheckFormat returns an error, with the nearest valid name, if there is no such format.
+func CheckFormat(name string) error {
+	if formats[name] == nil {
+		return suggest.Unknown("report format", name, Formats())
+	}
+	return nil
+}
+
+// Write draws the report in the named format.
+func Write(w io.Writer, format string, report *result.Report, options Options) error {
+	data, err := draw(format, report, options)
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
+}
+
+// WriteFile draws the report into the file at path. If it fails, a file that was there stays as it was.
+func WriteFile(path, format string, report *result.Report, options Options) error {
+	data, err := draw(format, report, options)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data)
+}
+
+func draw(format string, report *result.Report, options Options) ([]byte, error) {
+	if err := CheckFormat(format); err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err := formats[format](&out, report, options)
+	return out.Bytes(), err
+}

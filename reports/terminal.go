@@ -1,0 +1,214 @@
+package reports
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+// style is the parameter of an SGR escape.
+type style string
+
+const (
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	green  style = "32"
+	yellow style = "1;33"
+	cyan   style = "36"
+
+	indent = "      "
+)
+
+var standingStyles = [standings]style{red, red, red, yellow, cyan, green, faint, faint}
+
+type terminal struct {
+	out *bytes.Buffer
+	Options
+}
+
+func writeTerminal(out *bytes.Buffer, report *result.Report, options Options) error {
+	t, d := terminal{out, options}, digestOf(report)
+	several := len(d.targets) > 1
+	for _, each := range d.targets {
+		if !several || t.Verbose || len(each.findings)+len(each.troubles())+len(each.remarks()) > 0 {
+			t.target(each)
+		}
+	}
+	if several {
+		t.matrix(d)
+	}
+	outcome := green
+	if report.Outcome(t.FailOn) != result.Passed {
+		outcome = red
+	}
+	t.line(t.paint(outcome, d.summary()))
+	return nil
+}
+
+func (t terminal) line(parts ...string) {
+	t.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " "))
+	t.out.WriteByte('\n')
+}
+
+// paint sanitises text, and gives it a style if colours are wanted.
+func (t terminal) paint(s style, text string) string {
+	if text = Sanitize(text); !t.Color || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+// paragraph writes text after a label, with any further lines beneath the first.
+func (t terminal) paragraph(margin, label, text string) {
+	lead := t.paint(faint, label)
+	for _, line := range lines(text) {
+		t.line(margin, lead, line)
+		lead = padded("", utf8.RuneCountInString(label))
+	}
+}
+
+func (t terminal) target(each *target) {
+	t.line(t.paint(bold, each.title()))
+	width := 0
+	for _, r := range each.runs {
+		width = max(width, utf8.RuneCountInString(r.place))
+	}
+	for _, r := range each.runs {
+		text, s := r.verdict()
+		if r.Error == "" {
+			text = cmp.Or(labelled("not spoken: ", r.Unspoken), r.core.upTo(untested), text)
+		}
+		t.line("  ", Sanitize(padded(r.place, width)), "  ", t.paint(standingStyles[s], text))
+		if t.Verbose {
+			t.checks(r)
+		}
+	}
+	for _, remark := range each.remarks() {
+		t.paragraph("  ", "", remark)
+	}
+	t.line()
+	t.findings(each.findings)
+	for _, problem := range each.troubles() {
+		t.line(t.paint(red, "ERROR"), " ", t.paint(faint, strings.Join(problem.places, ", ")))
+		t.paragraph(indent, "", problem.text)
+		t.line()
+	}
+}
+
+func (t terminal) checks(r *run) {
+	for _, check := range reported(r.Run) {
+		s := standingOf(check)
+		remark := joined("; ", check.Message, check.Observed, labelled("enable with ", check.Enable), labelled("blocked by ", check.BlockedBy))
+		t.line("    ", t.paint(standingStyles[s], padded(s.String(), 9)), Sanitize(check.ID), "  ", t.paint(faint, remark))
+	}
+}
+
+// findings ends with the core's failures, where the eye lands in a log.
+func (t terminal) findings(findings []*finding) {
+	findings = slices.Clone(findings)
+	slices.SortStableFunc(findings, func(a, b *finding) int {
+		return cmp.Or(cmp.Compare(b.section(), a.section()), cmp.Compare(b.standing, a.standing))
+	})
+	section := ""
+	for _, f := range findings {
+		if f.section() != section {
+			section = f.section()
+			t.line(t.paint(bold, "── "+cmp.Or(section, "Core specification")+" ──"))
+			t.line()
+		}
+		if f.standing == accepted && !t.Verbose {
+			t.heading(f)
+			t.details(f, "In", "Blocks", "Known")
+		} else {
+			t.finding(f)
+		}
+		t.line()
+	}
+}
+
+func (t terminal) heading(f *finding) {
+	t.line(t.paint(standingStyles[f.standing], padded(strings.ToUpper(f.standing.String()), len(indent)-1)), " ",
+		t.paint(bold, f.ID), "   ", Sanitize(string(f.Level)), "   ", t.paint(faint, f.where()))
+}
+
+func (t terminal) finding(f *finding) {
+	t.heading(f)
+	t.paragraph(indent, "", f.Rule)
+	if len(f.Evidence) > 0 || f.Message != "" {
+		t.line()
+		for _, line := range f.Evidence {
+			t.paragraph(indent, arrow(line)+" ", line.Text)
+		}
+		t.paragraph(indent+"  ", "", joined("    ", f.Message, f.Source))
+	}
+	if len(f.details()) > 0 {
+		t.line()
+		t.details(f)
+	}
+}
+
+// details writes those with the given labels, or all.
+func (t terminal) details(f *finding, labels ...string) {
+	for _, line := range f.details() {
+		if len(labels) == 0 || slices.Contains(labels, line.Label) {
+			t.paragraph(indent, padded(line.Label, 7), line.Text)
+		}
+	}
+}
+
+// matrix writes a row for each target and a column for each revision, with the transport beside the name.
+func (t terminal) matrix(d *digest) {
+	const widestName = 40
+	var revisions []string
+	for _, r := range d.report.Runs {
+		revisions = append(revisions, r.Revision)
+	}
+	revisions = distinct(revisions)
+	type cell struct {
+		text string
+		style
+	}
+	rows := [][]cell{make([]cell, 2, 2+len(revisions))}
+	for _, revision := range revisions {
+		rows[0] = append(rows[0], cell{Sanitize(revision), bold})
+	}
+	for _, each := range d.targets {
+		byTransport := map[string][]cell{}
+		for _, r := range each.runs {
+			if byTransport[r.Transport] == nil {
+				row := make([]cell, len(rows[0]))
+				row[0], row[1] = cell{clipped(Sanitize(each.name), widestName), bold}, cell{Sanitize(r.Transport), faint}
+				byTransport[r.Transport], rows = row, append(rows, row)
+			}
+			text, s := r.verdict()
+			byTransport[r.Transport][2+slices.Index(revisions, r.Revision)] = cell{text, standingStyles[s]}
+		}
+	}
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, c := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(c.text))
+		}
+	}
+	for _, row := range rows {
+		parts := make([]string, len(row))
+		for i, c := range row {
+			parts[i] = t.paint(c.style, c.text) + padded("", widths[i]+2-utf8.RuneCountInString(c.text))
+		}
+		t.line(parts...)
+	}
+	t.line()
+}
+
+// clipped keeps the end of a long name, where command lines and addresses differ.
+func clipped(name string, width int) string {
+	if runes := []rune(name); len(runes) > width {
+		return "…" + string(runes[len(runes)-width+1:])
+	}
+	return name
+}

@@ -1,0 +1,99 @@
+package reports
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Sanitize makes text from a target safe to print as part of one line. Line breaks, terminal
+// escapes, bidirectional controls and other invisible characters are spelled out, as \n or \u202e,
+// and so is what a CI runner would take for a command.
+func Sanitize(text string) string {
+	text = visible(text)
+	if trimmed := strings.TrimLeftFunc(text, unicode.IsSpace); strings.HasPrefix(trimmed, "::") {
+		text = text[:len(text)-len(trimmed)] + `\` + trimmed
+	}
+	// GitHub's older commands, and those of Azure Pipelines and TeamCity, count anywhere in a line.
+	if strings.Contains(text, "##") {
+		text = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`, "##teamcity[", `##teamcity\[`).Replace(text)
+	}
+	return text
+}
+
+// visible spells out the characters that do not show as themselves.
+func visible(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || isHidden(r) }) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if isHidden(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func isHidden(r rune) bool {
+	if r < 0xA0 {
+		return r < ' ' || r >= 0x7F
+	}
+	const joiner, nonJoiner = '\u200d', '\u200c' // emoji and several scripts need them
+	return r != joiner && r != nonJoiner && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)
+}
+
+// lines returns the lines of a text that may have several, each sanitised.
+func lines(text string) []string {
+	var all []string
+	for line := range strings.Lines(text) {
+		all = append(all, Sanitize(strings.TrimRight(line, "\r\n")))
+	}
+	return all
+}
+
+// webLink returns address if it is safe to link to, and else "". A saved report may come from anyone.
+func webLink(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.Host == "" ||
+		strings.ContainsFunc(address, func(r rune) bool { return isHidden(r) || strings.ContainsRune(" <>\"`\\|", r) }) {
+		return ""
+	}
+	return address
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// some joins the first few names, and counts the rest.
+func some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}
+
+// padded fills text with spaces up to width.
+func padded(text string, width int) string {
+	return text + strings.Repeat(" ", max(0, width-utf8.RuneCountInString(text)))
+}
