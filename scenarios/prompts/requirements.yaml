@@ -1,0 +1,22 @@
+- id: prompts.listed-are-served
+  level: ADVICE
+  capability: prompts
+  rule: A prompt that is listed can be fetched with the arguments that it marks as required.
+  fix: 'Make prompts/get accept each listed name, and mark every argument that it needs with "required": true.'
+  spec: server/prompts#getting-a-prompt
+  unneeded: the server lists no prompts
+
+- id: prompts.unknown-name
+  level: SHOULD
+  capability: prompts
+  rule: Asking for a prompt that does not exist gives error -32602.
+  fix: Return -32602 for an unknown name. -32601 would say that prompts/get itself is missing.
+  spec: server/prompts#error-handling
+
+- id: prompts.missing-arguments
+  level: SHOULD
+  capability: prompts
+  rule: Asking for a prompt without its required arguments gives error -32602.
+  fix: Check the required arguments before you fill the prompt in, and return -32602 if one is missing.
+  spec: server/prompts#error-handling
+  unneeded: no prompt has a required argument

@@ -1,0 +1,42 @@
+- id: stateless.discover-implemented
+  level: {stateless: MUST}
+  rule: server/discover is answered with the server's versions and capabilities.
+  fix: Handle "server/discover", and return supportedVersions and capabilities.
+  spec: server/discover
+
+- id: stateless.meta-required
+  level: {stateless: MUST}
+  rule: A request whose _meta lacks the protocol version or the client's capabilities is refused with error -32602, and over HTTP with status 400.
+  fix: Check both fields on every request, and never fill them in from an earlier one.
+  spec: basic#_meta
+
+- id: stateless.client-info-optional
+  level: {stateless: SHOULD}
+  rule: A request is served the same without clientInfo in its _meta.
+  fix: Require only protocolVersion and clientCapabilities. clientInfo is for display and logs.
+  spec: basic#_meta
+
+- id: stateless.unsupported-version
+  level: {stateless: MUST}
+  rule: A request in an unsupported version is refused with error -32022, which lists the supported ones, and over HTTP with status 400.
+  fix: 'Answer -32022 with data {"supported": [...], "requested": "..."}, so that the client can retry in another version.'
+  spec: basic/versioning#protocol-version-negotiation
+
+- id: stateless.versions-agree
+  level: {stateless: ADVICE}
+  rule: Each version that error -32022 offers is also among those that server/discover lists.
+  fix: Build both lists from one value.
+  spec: basic/versioning#protocol-version-negotiation
+
+- id: stateless.removed-methods
+  level: {stateless: ADVICE}
+  rule: Methods that the revision removed, such as ping and logging/setLevel, are not served to a request in that revision.
+  fix: Choose the table of methods by the request's protocol version, and answer -32601 for the rest.
+  spec: basic/versioning#backward-compatibility-with-initialization-based-versions
+
+- id: stateless.initialize-names-versions
+  level: {stateless: SHOULD}
+  rule: A server with no handshake names its versions in the error that it gives to initialize.
+  fix: Put the supported versions in that error's message or data. It is all that an older client can show its user.
+  spec: basic/versioning#backward-compatibility-with-initialization-based-versions
+  unneeded: the server also speaks a revision with a handshake

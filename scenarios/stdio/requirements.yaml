@@ -1,0 +1,27 @@
+- id: stdio.frames-in-one-write
+  level: MUST
+  transports: [stdio]
+  rule: Two requests that arrive in one read are both answered.
+  fix: Split what you read at newlines and handle every line. One read is not one message.
+  spec: &framing {handshake: "basic/transports#stdio", stateless: "basic/transports/stdio#sending-messages"}
+
+- id: stdio.frame-in-two-writes
+  level: MUST
+  transports: [stdio]
+  rule: A request that arrives in two reads is answered.
+  fix: Keep bytes in a buffer until a newline comes, and only then decode them.
+  spec: *framing
+
+- id: stdio.long-line
+  level: ADVICE
+  transports: [stdio]
+  rule: A request of 128 KB is answered.
+  fix: Raise the line reader's limit, which is 64 KB in Go's bufio.Scanner and Python's asyncio. Tool arguments often hold whole files.
+  spec: *framing
+
+- id: stdio.exits-on-eof
+  level: {handshake: ADVICE, stateless: SHOULD}
+  transports: [stdio]
+  rule: The server exits when its standard input closes.
+  fix: Stop timers and listeners, and exit, when a read of stdin gives end of file. Otherwise each restart of the host leaves a process behind.
+  spec: {handshake: "basic/lifecycle#stdio", stateless: "basic/transports/stdio#shutdown"}
