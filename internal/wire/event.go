@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +29,7 @@ const (
 	Response
 	// Signal is an SSE event that carries no frame: one with empty data, or of another type.
 	Signal
-	// Body is a response body that is neither application/json nor an event stream.
+	// Body is a response body that is not application/json, an event stream or a JSON-RPC message.
 	Body
 	// End is the end of an HTTP exchange. From is the side that ended it, and Err is nil if it ended cleanly.
 	End
@@ -79,6 +80,9 @@ type Exchange struct {
 	ResponseHeader http.Header
 	// Abort drops the exchange, as a client that hangs up does. Only the client's side sets it.
 	Abort func()
+
+	// answeredBy is the URL after redirects.
+	answeredBy *url.URL
 }
 
 // Evidence returns the event as one line of a wire excerpt, neither redacted nor clipped.

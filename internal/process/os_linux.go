@@ -1,0 +1,105 @@
+package process
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func groupLeader() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// Unread returns how many bytes wait in a pipe, given either end. It is 0 where the system cannot tell.
+func Unread(pipe *os.File) (count int) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		// TIOCINQ is Linux's name for FIONREAD.
+		_ = raw.Control(func(fd uintptr) {
+			waiting, _ := unix.IoctlGetUint32(int(fd), unix.TIOCINQ)
+			count = int(waiting)
+		})
+	}
+	return count
+}
+
+// strays finds descendants outside the process group, by their parents or by a mark in their environment.
+type strays struct {
+	root status
+	mark []byte
+	// known maps members' pids to their start times, which tell them from later users of a pid.
+	known map[int]uint64
+}
+
+type status struct {
+	pid, parent, group int
+	started            uint64
+	dead               bool
+}
+
+func newStrays(root int, mark string) strays {
+	leader, _ := readStatus(root)
+	leader.pid = root
+	return strays{root: leader, mark: []byte(mark), known: map[int]uint64{root: leader.started}}
+}
+
+func (s *strays) find() (pids []int) {
+	var members []status
+	children := map[int][]status{}
+	for _, process := range livingSince(s.root.started) {
+		if s.isMember(process) {
+			members = append(members, process)
+		} else {
+			children[process.parent] = append(children[process.parent], process)
+		}
+	}
+	for i := 0; i < len(members); i++ {
+		member := members[i]
+		members = append(members, children[member.pid]...)
+		s.known[member.pid] = member.started
+		if member.group != s.root.pid {
+			pids = append(pids, member.pid)
+		}
+	}
+	return pids
+}
+
+func (s *strays) isMember(process status) bool {
+	if started, ok := s.known[process.pid]; ok && started == process.started || process.group == s.root.pid {
+		return true
+	}
+	environment, _ := os.ReadFile("/proc/" + strconv.Itoa(process.pid) + "/environ")
+	return bytes.Contains(environment, s.mark)
+}
+
+func livingSince(started uint64) (processes []status) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		if process, ok := readStatus(pid); ok && !process.dead && process.started >= started {
+			processes = append(processes, process)
+		}
+	}
+	return processes
+}
+
+func readStatus(pid int) (status, bool) {
+	// The places, in proc_pid_stat(5), of the fields that follow the command's name.
+	const state, parent, group, started = 0, 1, 2, 19
+	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
+	if len(fields) <= started {
+		return status{}, false
+	}
+	process := status{pid: pid, dead: fields[state] == "Z"}
+	process.parent, _ = strconv.Atoi(fields[parent])
+	process.group, _ = strconv.Atoi(fields[group])
+	process.started, _ = strconv.ParseUint(fields[started], 10, 64)
+	return process, true
+}

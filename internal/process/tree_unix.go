@@ -1,0 +1,99 @@
+//go:build unix
+
+package process
+
+import (
+	"crypto/rand"
+	"io"
+	"os/exec"
+	"sync"
+	"syscall"
+)
+
+// watchScript waits for the end of its input, which comes however we die. Then it kills the
+// processes that carry the mark in $1, where /proc shows them, and its own process group.
+const watchScript = `trap '' HUP INT TERM
+read -r _
+for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do file=${file#/proc/}; kill -KILL "${file%/environ}"; done
+kill -KILL 0`
+
+// tree is a process group, and the descendants that have left it.
+type tree struct {
+	mu      sync.Mutex
+	group   int
+	strays  strays
+	ended   bool
+	watcher *exec.Cmd
+	// lifeline is the watcher's input.
+	lifeline io.Closer
+}
+
+func startTree(cmd *exec.Cmd) (*tree, error) {
+	// The mark is in the name, so that a run inside a run keeps both.
+	mark := "MCP_CONFORM_TREE_" + rand.Text() + "=1"
+	cmd.Env = append(cmd.Env, mark)
+	cmd.SysProcAttr = groupLeader()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	t := &tree{group: cmd.Process.Pid, strays: newStrays(cmd.Process.Pid, mark)}
+	t.watch(mark)
+	return t, nil
+}
+
+// watch starts the watcher, if there is a shell. As a member of the group, it also keeps the
+// group's id from being reused before we signal it.
+func (t *tree) watch(mark string) {
+	watcher := exec.Command("/bin/sh", "-c", watchScript, "mcp-conform-watch", mark)
+	watcher.Env = []string{"PATH=/usr/bin:/bin"}
+	watcher.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: t.group}
+	if lifeline, err := watcher.StdinPipe(); err == nil && watcher.Start() == nil {
+		t.watcher, t.lifeline = watcher, lifeline
+	}
+}
+
+// survey notes the descendants while their parents still link them to us.
+func (t *tree) survey() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.ended {
+		t.strays.find()
+	}
+}
+
+func (t *tree) terminate() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.ended {
+		signalAll(append(t.strays.find(), -t.group), syscall.SIGTERM)
+	}
+}
+
+func (t *tree) kill() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.ended {
+		return
+	}
+	t.ended = true
+	found := t.strays.find()
+	signalAll(append(found, -t.group), syscall.SIGKILL)
+	// A stray may have forked between the search and the signal.
+	const searches = 10
+	for search := 0; len(found) > 0 && search < searches; search++ {
+		found = t.strays.find()
+		signalAll(found, syscall.SIGKILL)
+	}
+	if t.watcher != nil {
+		_ = t.lifeline.Close()
+		_ = t.watcher.Wait()
+	}
+}
+
+func signalAll(pids []int, signal syscall.Signal) {
+	for _, pid := range pids {
+		_ = syscall.Kill(pid, signal)
+	}
+}
+
+func isPathVariable(name string) bool { return name == "PATH" }

@@ -1,0 +1,117 @@
+package wire
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Client is what the HTTP connections to a target share: kept-alive sockets, and a pace for each origin.
+// It is an http.RoundTripper, so that other requests to the target can share them too.
+type Client struct {
+	transport http.RoundTripper
+	pacers    sync.Map
+}
+
+var defaultClient = sync.OnceValue(func() *Client { return NewClient(nil) })
+
+// NewClient returns a client that sends through transport, or through a pool of its own if that is nil.
+func NewClient(transport http.RoundTripper) *Client {
+	if transport == nil {
+		transport = &http.Transport{
+			Proxy:               proxyFor,
+			ForceAttemptHTTP2:   true,
+			DisableCompression:  true,
+			MaxIdleConnsPerHost: 64,
+			// Shorter than the usual servers' own, so that we never write to a socket as they close it.
+			IdleConnTimeout:        1500 * time.Millisecond,
+			MaxResponseHeaderBytes: 1 << 20,
+		}
+	}
+	return &Client{transport: transport}
+}
+
+func proxyFor(request *http.Request) (*url.URL, error) {
+	if isLoopbackHost(request.URL.Hostname()) {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(request)
+}
+
+// CloseIdleConnections closes the sockets that are kept alive.
+func (c *Client) CloseIdleConnections() {
+	(&http.Client{Transport: c.transport}).CloseIdleConnections()
+}
+
+// RoundTrip sends a request at the origin's pace, and again after a 429, within the bounds.
+func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
+	pace, began := c.pacer(request.URL), time.Now()
+	for {
+		if err := pace.wait(request.Context()); err != nil {
+			return nil, err
+		}
+		response, err := c.transport.RoundTrip(request)
+		if err != nil || !pace.again(response, began) || request.Body != nil && request.GetBody == nil {
+			return response, err
+		}
+		_ = response.Body.Close()
+		if request = request.Clone(request.Context()); request.Body != nil {
+			if request.Body, err = request.GetBody(); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+func (c *Client) pacer(address *url.URL) *pacer {
+	key := origin(address)
+	found, ok := c.pacers.Load(key)
+	if !ok {
+		found, _ = c.pacers.LoadOrStore(key, newPacer(!isLoopbackHost(address.Hostname())))
+	}
+	return found.(*pacer)
+}
+
+func origin(address *url.URL) string {
+	port := address.Port()
+	if port == "" {
+		port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
+	}
+	return address.Scheme + "://" + net.JoinHostPort(strings.ToLower(address.Hostname()), port)
+}
+
+// IsLoopback reports whether a URL names this machine.
+func IsLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && isLoopbackHost(parsed.Hostname())
+}
+
+func isLoopbackHost(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		// Servers print 0.0.0.0 as their address, and dialling it reaches this machine.
+		return ip.IsLoopback() || ip.IsUnspecified()
+	}
+	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost")
+}
+
+// Serve makes a handler a target: it serves it on a free loopback port until stop is called.
+// The address is a URL with no path.
+func Serve(ctx context.Context, handler http.Handler) (address string, stop func(), err error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", nil, fmt.Errorf("serving the handler: %w", err)
+	}
+	server := &http.Server{Handler: handler}
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = server.Serve(listener) })
+	return "http://" + listener.Addr().String(), func() {
+		_ = server.Close()
+		serving.Wait()
+	}, nil
+}

@@ -1,0 +1,97 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+)
+
+// ErrUnfinishedEvent is the Err of an SSE event that lacks its closing blank line.
+var ErrUnfinishedEvent = errors.New("the stream ended before the blank line that ends an SSE event, so clients drop the event")
+
+// SSEReader reads an event stream, in any spelling that the HTML standard allows.
+type SSEReader struct {
+	lines lineReader
+	begun bool
+	err   error
+}
+
+// NewSSEReader returns a reader of the events in source.
+func NewSSEReader(source io.Reader) *SSEReader {
+	return &SSEReader{lines: lineReader{source: bufio.NewReader(source), bareCR: true}}
+}
+
+// Next returns the next Frame or Signal, for the caller to complete with From, At and HTTP.
+// An event that is cut off by a limit or by a clean end has Err set, and the next call fails.
+// The error at a clean end is io.EOF.
+func (r *SSEReader) Next() (*Event, error) {
+	var block sseBlock
+	for r.err == nil {
+		var line []byte
+		line, r.err = r.lines.next()
+		if !r.begun {
+			line, r.begun = bytes.TrimPrefix(line, []byte("\uFEFF")), true
+		}
+		if len(line) == 0 && r.err == nil && block.hasField {
+			return block.event(nil), nil
+		}
+		if err := block.add(line); err != nil {
+			r.err = err
+		}
+	}
+	switch {
+	case len(block.data) == 0:
+	case IsLimit(r.err):
+		block.data = excerpt(block.data)
+		return block.event(r.err), nil
+	case errors.Is(r.err, io.EOF):
+		return block.event(ErrUnfinishedEvent), nil
+	}
+	return nil, r.err
+}
+
+// sseBlock is the fields up to a blank line.
+type sseBlock struct {
+	fields            SSE
+	data              []byte
+	hasField, hasData bool
+}
+
+func (b *sseBlock) add(line []byte) error {
+	name, value, _ := bytes.Cut(line, []byte(":"))
+	value = bytes.TrimPrefix(value, []byte(" "))
+	switch string(name) {
+	case "data":
+		switch {
+		case !b.hasData:
+			b.data, b.hasData = value, true
+		case len(b.data)+len(value) >= MaxFrameBytes:
+			return ErrFrameTooLarge
+		default:
+			b.data = append(append(b.data, '\n'), value...)
+		}
+	case "event":
+		b.fields.Type = string(value)
+	case "id":
+		if bytes.IndexByte(value, 0) >= 0 {
+			return nil
+		}
+		b.fields.ID, b.fields.HasID = string(value), true
+	case "retry":
+		b.fields.Retry = string(value)
+	default:
+		return nil
+	}
+	b.hasField = true
+	return nil
+}
+
+func (b *sseBlock) event(err error) *Event {
+	fields := b.fields
+	event := &Event{Kind: Signal, Raw: b.data, SSE: &fields, Err: err}
+	if len(bytes.TrimSpace(b.data)) > 0 && (fields.Type == "" || fields.Type == "message") {
+		event.Kind = Frame
+	}
+	return event
+}
