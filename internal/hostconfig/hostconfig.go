@@ -1,0 +1,153 @@
+// Package hostconfig reads the servers in the configuration files of MCP hosts, such as Claude,
+// Cursor, VS Code, Zed and Codex. Its errors name a file and line, and never quote a value.
+package hostconfig
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// Server is one entry of a file, with its variables filled in. It has either Argv or URL, unless Err is set.
+type Server struct {
+	Name string
+	Argv []string
+	// Env holds NAME=value pairs to lay over the inherited environment, sorted.
+	Env []string
+	Dir string
+
+	URL    string
+	Header http.Header
+	// Transport is empty when the entry leaves it to be detected.
+	Transport wire.Transport
+
+	Disabled bool
+	// Secrets holds, by name, the values that must be redacted although Argv, Env, URL and
+	// Header may not show them to be secret.
+	Secrets map[string]string
+	// Err says why this entry cannot be run. The file's other entries still can.
+	Err error
+}
+
+// containers are the places where hosts keep their servers.
+var containers = []string{
+	"mcpServers", "servers", "context_servers", "mcp_servers", "mcp.servers", `mcp\.servers`, `amp\.mcpServers`,
+	"settings.mcp.servers", "customizations.vscode.mcp.servers",
+}
+
+// Load returns the servers in a file, in the order written. There is at least one.
+func Load(path string) ([]Server, error) {
+	file, err := readDocument(path)
+	if err != nil {
+		return nil, err
+	}
+	current, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	workspace := workspaceOf(path, current)
+	var servers []Server
+	places := map[string]int{}
+	for _, container := range containersIn(file.root, current) {
+		for key, value := range container.ForEach {
+			name := key.String()
+			if container.IsArray() && value.Get("name").Exists() {
+				name = value.Get("name").String()
+			}
+			if isComment(name, value) {
+				continue
+			}
+			server := readEntry(file, workspace, name, value)
+			// Hosts take the last entry of a name.
+			if place, repeated := places[name]; repeated {
+				servers[place] = server
+				continue
+			}
+			places[name] = len(servers)
+			servers = append(servers, server)
+		}
+	}
+	if len(servers) == 0 {
+		return nil, fmt.Errorf("%s: no servers: want entries under mcpServers, servers, context_servers or mcp_servers", path)
+	}
+	return servers, nil
+}
+
+func containersIn(root gjson.Result, current string) []gjson.Result {
+	var found []gjson.Result
+	// Claude Code keeps each project's own servers in the user's file.
+	for _, path := range append(slices.Clone(containers), "projects."+gjson.Escape(filepath.ToSlash(current))+".mcpServers") {
+		if container := root.Get(path); container.IsObject() || container.IsArray() {
+			found = append(found, container)
+		}
+	}
+	if len(found) > 0 {
+		return found
+	}
+	// opencode has its entries right under "mcp", and a Claude Code plugin at the top.
+	for _, container := range []gjson.Result{root.Get("mcp"), root} {
+		for _, value := range container.ForEach {
+			if container.IsObject() && slices.ContainsFunc(append([]string{"command"}, urlKeys...), func(key string) bool { return value.Get(key).Exists() }) {
+				return []gjson.Result{container}
+			}
+		}
+	}
+	return nil
+}
+
+// isComment knows the entries that people write where JSON has no comments.
+func isComment(name string, value gjson.Result) bool {
+	return !value.IsObject() && (name == "comment" || strings.IndexAny(name, "/_$#") == 0)
+}
+
+// workspaceOf returns the project that a file belongs to. A user's own file serves any project,
+// so there it is the current folder.
+func workspaceOf(path, current string) string {
+	folder := filepath.Dir(resolve(current, path))
+	if slices.Contains([]string{".vscode", ".cursor", ".claude", ".gemini", ".codex", ".zed", ".roo", ".kiro", ".devcontainer"}, filepath.Base(folder)) {
+		folder = filepath.Dir(folder)
+	}
+	if home, err := os.UserHomeDir(); err == nil && folder == home {
+		return current
+	}
+	if settings, err := os.UserConfigDir(); err == nil && strings.HasPrefix(folder, settings+string(filepath.Separator)) {
+		return current
+	}
+	return folder
+}
+
+func resolve(base, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(base, path)
+}
+
+// Select returns the servers of these names, even if disabled. With no names, it returns all that are enabled.
+func Select(servers []Server, names []string) ([]Server, error) {
+	var known []string
+	var chosen []Server
+	for _, server := range servers {
+		known = append(known, server.Name)
+		if slices.Contains(names, server.Name) || len(names) == 0 && !server.Disabled {
+			chosen = append(chosen, server)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, suggest.Unknown("server", name, known)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("every server is disabled; name one of %q with --server to test it anyway", known)
+	}
+	return chosen, nil
+}
