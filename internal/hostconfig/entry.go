@@ -1,9 +1,7 @@
 package hostconfig
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -11,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-envparse"
+	"github.com/joho/godotenv"
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-conform/mcp-conform/internal/wire"
@@ -149,11 +147,19 @@ func (e *entry) readEnvFile(name gjson.Result) {
 		e.failf(name, "envFile: %w", err)
 		return
 	}
-	variables, err := envparse.Parse(bytes.NewReader(text))
-	if located, ok := errors.AsType[*envparse.ParseError](err); ok {
-		e.failf(name, "envFile %s:%d: %w", path, located.Line, located.Err)
+	// Hosts leave a $ as it is, so the parser, which would expand it, sees a NUL that no variable can hold.
+	variables, err := godotenv.Unmarshal(strings.ReplaceAll(string(text), "$", "\x00") + "\n")
+	if err != nil {
+		// The parser's error has no line, and quotes the rest of the file.
+		line := slices.IndexFunc(strings.SplitAfter(string(text)+"\n", "\n"), func(line string) bool {
+			_, err := godotenv.Unmarshal(line)
+			return err != nil
+		})
+		e.failf(name, "envFile %s:%d: want NAME=value, with any quotes closed", path, max(line, 0)+1)
 	}
-	maps.Copy(e.env, variables)
+	for variable, value := range variables {
+		e.env[variable] = strings.ReplaceAll(value, "\x00", "$")
+	}
 }
 
 func (e *entry) readCommand(command gjson.Result) {

@@ -143,8 +143,8 @@ var _ = Describe("variables", func() {
 	})
 
 	It("lays env over an envFile", func() {
-		write(".env", "\ufeff# note\r\nexport A=\"x y\"\r\nB=pa$WORD\r\nC=old\r\n")
-		Expect(entry(`{"command":"c","envFile":".env","env":{"C":1.50,"D":null}}`).Env).To(Equal([]string{"A=x y", "B=pa$WORD", "C=1.50"}))
+		write(".env", "\ufeff# note\r\nexport A=\"x y\"\r\nB=pa$WORD\r\nC=old\r\nE=café # note\r\n")
+		Expect(entry(`{"command":"c","envFile":".env","env":{"C":1.50,"D":null}}`).Env).To(Equal([]string{"A=x y", "B=pa$WORD", "C=1.50", "E=café"}))
 	})
 })
 
@@ -194,7 +194,7 @@ var _ = Describe("errors", func() {
 		Entry(nil, `"command":"${command:pick}"`, `only the host can fill in`),
 		Entry(nil, `"command":"c","args":"`+secret+`"`, `args must be a list`),
 		Entry(nil, `"command":"c","env":["A=`+secret+`"]`, `env must be an object`),
-		Entry(nil, `"command":"c","envFile":"bad.env"`, `bad.env:2: missing =`),
+		Entry(nil, `"command":"c","envFile":"bad.env"`, `bad.env:2: want NAME=value`),
 		Entry(nil, `"command":"c","envFile":"none.env"`, `envFile: open .*none.env`),
 		Entry(nil, `"url":"h.invalid/?key=`+secret+`"`, `not an http`),
 		Entry(nil, `"type":"ws","url":"wss://h.invalid"`, `stdio, http or sse`),
