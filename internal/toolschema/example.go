@@ -67,6 +67,9 @@ func (g generator) value(s shape, at place) (any, bool) {
 		return nil, false
 	}
 	for candidate := range g.candidates(s, at) {
+		if text, ok := candidate.(string); ok {
+			g.budget.steps += len(text)
+		}
 		if g.budget.spend() != nil {
 			break
 		}

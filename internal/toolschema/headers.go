@@ -2,18 +2,18 @@ package toolschema
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
 )
 
 const (
-	headerKeyword = "x-mcp-header"
-	// HeaderPrefix begins the name of each header that mirrors an argument.
-	HeaderPrefix = "Mcp-Param-"
-
+	headerKeyword   = "x-mcp-header"
 	tokenCharacters = "!#$%&'*+-.^_`|~0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 )
 
@@ -23,10 +23,12 @@ type HeaderParam struct {
 	Path []string
 	// Name is the annotation's value: the header's name without its prefix.
 	Name string
+	// Types are those that the argument's schema names.
+	Types []string
 }
 
 // Header returns the whole name of the header.
-func (p HeaderParam) Header() string { return HeaderPrefix + p.Name }
+func (p HeaderParam) Header() string { return spec.HeaderParamPrefix + p.Name }
 
 // Value returns the text that the header carries for these arguments, before any Base64
 // encoding. It is false when the header is to be left out.
@@ -47,13 +49,12 @@ func (p HeaderParam) Value(arguments gjson.Result) (string, bool) {
 	return "", false
 }
 
-// Headers returns the headers that a call with these arguments must carry, by whole name and
-// before any Base64 encoding.
-func Headers(params []HeaderParam, arguments gjson.Result) map[string]string {
-	headers := map[string]string{}
+// Headers returns the headers that a call with these arguments must carry, encoded for the wire.
+func Headers(params []HeaderParam, arguments gjson.Result) http.Header {
+	headers := http.Header{}
 	for _, param := range params {
 		if value, ok := param.Value(arguments); ok {
-			headers[param.Header()] = value
+			headers.Set(param.Header(), spec.EncodeHeader(value))
 		}
 	}
 	return headers
@@ -80,7 +81,7 @@ func HeaderParams(inputSchema gjson.Result) ([]HeaderParam, error) {
 			return nil, fmt.Errorf("%s %s at #%s %s", headerKeyword, clip(name.Raw), clip(sub.Pointer()), problem)
 		}
 		taken[strings.ToLower(name.Str)] = true
-		params = append(params, HeaderParam{Path: propertyPath(sub), Name: name.Str})
+		params = append(params, HeaderParam{Path: propertyPath(sub), Name: name.Str, Types: sub.Types()})
 	}
 	return params, nil
 }

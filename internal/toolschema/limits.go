@@ -14,13 +14,14 @@ import (
 
 // The limits of the work that one schema or value may cause. Past them, it is ErrUndecided.
 const (
-	maxDepth       = 128
-	maxSubschemas  = 10_000
-	maxNumberBytes = 400
-	maxExponent    = len("e+308")
-	baseSteps      = 100_000
-	stepsPerByte   = 4
-	patternTimeout = 250 * time.Millisecond
+	maxDepth           = 128
+	maxSubschemas      = 10_000
+	maxNumberBytes     = 400
+	maxExponent        = len("e+308")
+	baseSteps          = 100_000
+	stepsPerByte       = 4
+	patternTimeout     = 250 * time.Millisecond
+	allPatternsTimeout = time.Second
 )
 
 var errTooDeep = fmt.Errorf("%w: it nests deeper than %d levels", ErrUndecided, maxDepth)
@@ -79,6 +80,7 @@ func hasHugeNumber(value any) bool {
 // budget bounds one validation or generation.
 type budget struct {
 	steps, allowed int
+	matching       time.Duration
 	ended          error // why the outcome cannot be trusted
 }
 
@@ -157,9 +159,10 @@ func (p *pattern) MatchString(text string) bool {
 		compiled.MatchTimeout = patternTimeout
 		p.compiled = compiled
 	}
+	start := time.Now()
 	matched, err := p.compiled.MatchString(text)
-	if err != nil {
-		p.budget.ended = fmt.Errorf("%w: the pattern %s takes over %s", ErrUndecided, clip(p.source), patternTimeout)
+	if p.budget.matching += time.Since(start); err != nil || p.budget.matching > allPatternsTimeout {
+		p.budget.ended = fmt.Errorf("%w: the pattern %s takes over %s for one text, or %s in all", ErrUndecided, clip(p.source), patternTimeout, allPatternsTimeout)
 	}
 	return matched
 }

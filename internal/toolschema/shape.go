@@ -7,13 +7,16 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
+// maxShape bounds the schemas that guide one value. The rest still judge it, through those that hold them.
+const maxShape = 64
+
 // shape is the schemas that all apply to one value.
 type shape []*jsonschema.Schema
 
 // with returns the shape with more schemas, and with those that they refer to or combine by allOf.
 func (s shape) with(schemas ...*jsonschema.Schema) shape {
 	s = slices.Clone(s)
-	for queue := slices.Clone(schemas); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(schemas); len(queue) > 0 && len(s) < maxShape; queue = queue[1:] {
 		next := queue[0]
 		if next == nil || slices.Contains(s, next) {
 			continue

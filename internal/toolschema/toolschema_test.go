@@ -2,6 +2,7 @@ package toolschema_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -160,6 +161,7 @@ var _ = Describe("Example", func() {
 		Entry("endless recursion", requiring("a", `{"$ref":"#"}`)),
 		Entry("exponential combinators", doubling(60)),
 		Entry("a huge text", requiring("a", `{"type":"string","minLength":2000000000}`)),
+		Entry("many long texts", requiring("a", `{"type":"array","minItems":4000,"items":{"type":"string","minLength":4000}}`)),
 		Entry("huge arrays", requiring("a", `{"type":"array","minItems":4000,"items":{"type":"array","minItems":4000}}`)),
 	)
 })
@@ -190,12 +192,13 @@ var _ = Describe("HeaderParams", func() {
 		params, err := toolschema.HeaderParams(gjson.Parse(`{"properties":{
 			"a.b":{"properties":{"c":{"type":"integer","x-mcp-header":"Deep"}}},
 			"on":{"type":"boolean","x-mcp-header":"On"},
+			"text":{"type":"string","x-mcp-header":"text"},
 			"none":{"type":["string","null"],"x-mcp-header":"None"},
 			"x-mcp-header":{"default":{"x-mcp-header":""}}}}`))
 		Expect(err).NotTo(HaveOccurred())
-		Expect(params).To(HaveLen(3))
-		Expect(toolschema.Headers(params, gjson.Parse(`{"a.b":{"c":4.0e1},"on":false,"none":null}`))).
-			To(Equal(map[string]string{"Mcp-Param-Deep": "40", "Mcp-Param-On": "false"}))
+		Expect(params).To(HaveLen(4))
+		Expect(toolschema.Headers(params, gjson.Parse(`{"a.b":{"c":4.0e1},"on":false,"text":"é","none":null}`))).
+			To(Equal(http.Header{"Mcp-Param-Deep": {"40"}, "Mcp-Param-On": {"false"}, "Mcp-Param-Text": {"=?base64?w6k=?="}}))
 	})
 
 	DescribeTable("refuses", func(property, message string) {
