@@ -1,0 +1,168 @@
+package fault
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+)
+
+// Output is what a peer is about to send.
+type Output struct {
+	// Body is a frame or an HTTP body. It is empty where there is only a head, or nothing at all.
+	Body   []byte
+	Status int
+	// Answer marks the answer to the turn's input, or the lack of one.
+	Answer bool
+	// Withheld says that a request is owed an answer, but that the peer never saw it.
+	Withheld bool
+	// Forced holds faults that hit this output whatever their conditions.
+	Forced []*Fault
+}
+
+// Plan says what to put on the wire in place of an Output.
+type Plan struct {
+	Before, After [][]byte
+	Body          []byte
+	Status        int
+	// Dropped says that a rule has taken Body away.
+	Dropped bool
+	Delay   time.Duration
+	Hold    bool
+	Stream  Stream
+	// SSE is set if the frames must go out as events.
+	SSE    *Spelling
+	Stderr []byte
+	Linger bool
+	End    End
+
+	repeat, split int
+	framing       Framing
+	heads         []choice
+}
+
+// Send applies the edits to something that goes out.
+func (t *Turn) Send(out Output) *Plan {
+	plan := &Plan{Body: out.Body, Status: out.Status}
+	for _, rule := range t.rules {
+		rule.vars = withFrame(rule.vars, out.Body)
+		switch {
+		case rule.On.perFrame():
+			if rule.On.holdsFor(out, rule.vars) && t.layer.count(rule.Rule, rule.vars) {
+				plan.apply(rule, t)
+			}
+		case out.Answer:
+			plan.apply(rule, t)
+		default: // the answer's head may go out with this frame
+			plan.applyToHead(rule)
+		}
+	}
+	for _, fault := range out.Forced {
+		for _, rule := range fault.rules() {
+			plan.apply(choice{rule, withFrame(t.variables(), out.Body)}, t)
+		}
+	}
+	if out.Withheld && len(plan.Body) == 0 && plan.Status == out.Status {
+		plan.Dropped = true
+	}
+	return plan
+}
+
+func withFrame(vars pattern.Vars, body []byte) pattern.Vars {
+	vars = maps.Clone(vars)
+	if gjson.ValidBytes(body) {
+		vars["frame"] = gjson.ParseBytes(body)
+	}
+	return vars
+}
+
+func (c *condition) holdsFor(out Output, vars pattern.Vars) bool {
+	scope := pattern.Scope{Vars: vars}
+	subject := out.Answer
+	if c.Frame.Pattern != nil {
+		subject = vars["frame"].Exists() && c.Frame.Matches(vars["frame"], scope)
+	}
+	return subject && c.Status.Matches(gjson.Parse(strconv.Itoa(out.Status)), scope)
+}
+
+func (p *Plan) apply(rule choice, t *Turn) {
+	if result, failure := rule.Result.json(rule.vars), rule.Error.json(rule.vars); t.Answer != nil && (result.Exists() || failure.Exists()) {
+		p.Body, p.Status = t.Answer(result, failure)
+	}
+	p.Body = rule.editBody(p.Body, rule.vars)
+	if rule.Pad > 0 && len(p.Body) > 0 {
+		p.Body = slices.Concat(p.Body[:1], bytes.Repeat([]byte(" "), rule.Pad), p.Body[1:])
+	}
+	p.Before = append(p.Before, frames(rule.Before, rule.vars)...)
+	p.After = append(p.After, frames(rule.After, rule.vars)...)
+	if line, ok := rule.Stderr.text(rule.vars); ok {
+		p.Stderr = append(p.Stderr, strings.Repeat(line+"\n", max(1, rule.StderrBytes/(len(line)+1)))...)
+	}
+	p.Dropped, p.Hold, p.Linger = p.Dropped || rule.Drop, p.Hold || rule.Hold, p.Linger || rule.Linger
+	p.Delay += rule.Delay
+	p.repeat, p.split = cmp.Or(rule.Repeat, p.repeat), cmp.Or(rule.Split, p.split)
+	p.Stream, p.framing, p.End = cmp.Or(rule.Stream, p.Stream), cmp.Or(rule.Framing, p.framing), cmp.Or(rule.End, p.End)
+	if rule.Framing == pretty && gjson.ValidBytes(p.Body) {
+		p.Body = spread(p.Body)
+	}
+	p.applyToHead(rule)
+}
+
+func spread(body []byte) []byte {
+	return bytes.TrimSpace([]byte(gjson.GetBytes(body, "@pretty").Raw))
+}
+
+func (p *Plan) applyToHead(rule choice) {
+	p.Status = cmp.Or(rule.Status, p.Status)
+	if len(rule.Headers) > 0 {
+		p.heads = append(p.heads, rule)
+	}
+	if rule.SSE != nil {
+		p.SSE = rule.SSE.over(p.SSE, rule.vars)
+	}
+}
+
+// EditHeader makes the edits to the HTTP head that goes out.
+func (p *Plan) EditHeader(header http.Header) {
+	for _, rule := range p.heads {
+		rule.editHeader(header, rule.vars)
+	}
+}
+
+// Frames returns all the frames to send, in order.
+func (p *Plan) Frames() [][]byte {
+	if p.Dropped || len(p.Body) == 0 {
+		return slices.Concat(p.Before, p.After)
+	}
+	return slices.Concat(p.Before, slices.Repeat([][]byte{p.Body}, max(p.repeat, 1)), p.After)
+}
+
+// Divert takes out the frames that must go on another stream, and returns a plan for them.
+func (p *Plan) Divert() *Plan {
+	other := &Plan{SSE: p.SSE}
+	if p.Stream == ExtraStream {
+		other.Before, other.After, p.Before, p.After = p.Before, p.After, nil, nil
+	} else if other.Body = p.Body; p.Stream == OtherStream {
+		p.Body = nil
+	}
+	return other
+}
+
+// SendHead applies the edits to an HTTP response that carries none of the turn's frames.
+func (t *Turn) SendHead(status int) *Plan {
+	plan := &Plan{Status: status}
+	for _, rule := range t.rules {
+		if !rule.On.perFrame() || rule.On.Frame.Pattern == nil && rule.On.holdsFor(Output{Status: status, Answer: true}, rule.vars) {
+			plan.applyToHead(rule)
+		}
+	}
+	return plan
+}
