@@ -31,6 +31,10 @@ func (r Reference) Name() string {
 // Get returns the value that a reference names, which may not exist.
 func (v Vars) Get(reference Reference) gjson.Result {
 	name, path := reference.split()
+	// What is known about a message, such as its "$http", is held beside it, so that the message stays as it came.
+	if aspect, rest := Reference(path).split(); strings.HasPrefix(aspect, "$") && v[name+"."+aspect].Exists() {
+		name, path = name+"."+aspect, rest
+	}
 	value := v[name]
 	value.Raw = rawOf(value)
 	if path == "" {

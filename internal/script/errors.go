@@ -1,0 +1,65 @@
+package script
+
+import (
+	"errors"
+
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// Why a wait failed. Either may be another scenario's doing, so a planner confirms it alone.
+var (
+	ErrTimeout      = errors.New("nothing came")
+	ErrDisconnected = errors.New("the connection ended")
+)
+
+// Untestable is an error that leaves a scenario's remaining checks untested.
+// A role returns it to refuse a message, and an action to give up.
+type Untestable struct{ Gap verdict.Gap }
+
+func (e *Untestable) Error() string { return e.Gap.Why }
+
+// Inapplicable is an error that skips a scenario's remaining checks.
+type Inapplicable struct{ Why string }
+
+func (e *Inapplicable) Error() string { return e.Why }
+
+// Unanswered is the error for a request of ours that got no answer.
+type Unanswered struct {
+	// Cause says why. Unless an HTTP exchange ended cleanly, it wraps ErrTimeout or ErrDisconnected.
+	Cause error
+	Reply *Reply
+}
+
+func (e *Unanswered) Error() string {
+	what := "answer"
+	if e.Reply.Request != nil && len(e.Reply.Request.Messages()) == 1 && e.Reply.Request.Messages()[0].IsRequest() {
+		what += " to " + e.Reply.Request.Messages()[0].Method
+	}
+	return "no " + what + ": " + e.Cause.Error()
+}
+
+func (e *Unanswered) Unwrap() error { return e.Cause }
+
+// Finding returns the missing answer as a finding.
+func (e *Unanswered) Finding() verdict.Finding {
+	observed := e.Reply.Observed()
+	if errors.Is(e, ErrDisconnected) {
+		observed = "disconnected"
+	}
+	return verdict.Finding{Message: e.Error(), Observed: observed, Evidence: e.Reply.Events}
+}
+
+func isLost(err error) bool { return errors.Is(err, ErrTimeout) || errors.Is(err, ErrDisconnected) }
+
+// closure is ErrDisconnected, with the event that says how.
+type closure struct{ event *wire.Event }
+
+func (e closure) Error() string {
+	if e.event.Err == nil {
+		return ErrDisconnected.Error()
+	}
+	return ErrDisconnected.Error() + " (" + e.event.Err.Error() + ")"
+}
+
+func (closure) Unwrap() error { return ErrDisconnected }

@@ -1,0 +1,238 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// RequestAnswered is the requirement that a server breaks when a request with no check of its own gets no answer.
+const RequestAnswered = "jsonrpc.request-answered"
+
+// outcome is what came of a step.
+type outcome struct {
+	value    gjson.Result
+	http     func() gjson.Result
+	mark     mark
+	observed string
+	evidence []*wire.Event
+	// sent is what the step sent or awaited the answer to, and arrival what it took.
+	sent    *sent
+	arrival *arrival
+}
+
+func outcomeOfSent(s *sent) *outcome {
+	reply := s.reply()
+	o := &outcome{value: s.value(), http: sync.OnceValue(s.view), mark: s.mark, observed: reply.Observed(), evidence: reply.Events, sent: s}
+	for _, answer := range s.answers {
+		o.mark = mark{number: max(o.mark.number, answer.number)}
+	}
+	return o
+}
+
+func outcomeOfArrival(a *arrival) *outcome {
+	view := func() gjson.Result {
+		if a.event.SSE != nil {
+			return viewOf(a.event.HTTP, a.event.From, nil, a.event.SSE.ID)
+		}
+		return viewOf(a.event.HTTP, a.event.From, a.event.Raw, "")
+	}
+	return &outcome{value: a.message.JSON, http: view, mark: mark{number: a.number}, observed: formOf(a.message), evidence: withHead(a.event), arrival: a}
+}
+
+// remember gives later steps what came of one that has a name.
+func (r *run) remember(s *step, o *outcome) {
+	if o.sent != nil {
+		r.vars["request"] = o.sent.event.JSON()
+	}
+	if s.name == "" {
+		return
+	}
+	r.named[s.name], r.vars[s.name], r.vars[s.name+".$http"] = o, o.value, o.http()
+	if o.sent != nil {
+		r.vars[s.name+".$request"] = o.sent.event.JSON()
+	}
+}
+
+func (r *run) match(m *matcher, o *outcome, vars pattern.Vars) []pattern.Mismatch {
+	if m == nil {
+		return nil
+	}
+	return m.Match(o.value, pattern.Scope{Vars: vars, HTTP: o.http, Valid: r.validate})
+}
+
+func (r *run) validate(typeName string, value gjson.Result) []string {
+	problems, err := spec.Validate(r.Revision, typeName, value)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	texts := make([]string, len(problems))
+	for i, problem := range problems {
+		texts[i] = problem.String()
+	}
+	return texts
+}
+
+func (o *outcome) finding(mismatches []pattern.Mismatch) verdict.Finding {
+	message := pattern.Summary(mismatches)
+	if !o.value.Exists() && o.sent != nil && o.sent.head != nil && mismatches[0].Path == "" {
+		message = fmt.Sprintf("want %s, got HTTP %d and no JSON-RPC response", mismatches[0].Want, o.sent.exchange.Status)
+	}
+	return verdict.Finding{Message: message, Observed: o.observed, Source: mismatches[0].Source, Evidence: o.evidence}
+}
+
+// judge holds what came of a step against its assume, its checks and its expect, in that order.
+func (r *run) judge(s *step, o *outcome) error {
+	r.remember(s, o)
+	o.evidence, r.unawaited = r.withCauses(o.evidence), nil
+	if err := errors.Join(s.assume.ready(r.vars), s.expect.ready(r.vars)); err != nil {
+		return err
+	}
+	if mismatches := r.match(s.assume, o, r.vars); len(mismatches) > 0 {
+		return cmp.Or(s.otherwise, error(r.unprovoked(o.finding(mismatches).Message, nil)))
+	}
+	if err := r.runChecks(s, o); err != nil {
+		return err
+	}
+	if mismatches := r.match(s.expect, o, r.vars); len(mismatches) > 0 {
+		return r.disappointed(s, o.finding(mismatches), nil)
+	}
+	return nil
+}
+
+// withCauses puts what was sent and not waited for before a step's own evidence.
+func (r *run) withCauses(evidence []*wire.Event) []*wire.Event {
+	causes := slices.DeleteFunc(slices.Clone(r.unawaited), func(cause *wire.Event) bool { return slices.Contains(evidence, cause) })
+	return append(causes, evidence...)
+}
+
+func (r *run) runChecks(s *step, o *outcome) error {
+	blocker := ""
+	for _, stage := range r.stages(s) {
+		earlier := blocker
+		for _, c := range stage {
+			id := c.requirement.ID
+			if earlier != "" {
+				r.Ledger.Untested(id, blockedBy(earlier, nil).gap)
+				continue
+			}
+			if err := c.ready(r.vars); err != nil {
+				return err
+			}
+			if mismatches := r.match(c.matcher, o, r.vars); len(mismatches) > 0 {
+				r.violate(id, s, o.finding(mismatches))
+				blocker = cmp.Or(blocker, id)
+			} else {
+				r.Ledger.Pass(id, o.observed)
+			}
+		}
+	}
+	return nil
+}
+
+// stages returns the step's checks, less those whose rules do not hold in this revision or on this transport.
+func (r *run) stages(s *step) [][]check {
+	var stages [][]check
+	for _, stage := range s.stages {
+		stage = slices.DeleteFunc(slices.Clone(stage), func(c check) bool {
+			_, inRevision := c.requirement.Level[r.Revision]
+			return r.Revision.Known() && !inRevision || !c.requirement.HoldsOver(r.Transport)
+		})
+		if len(stage) > 0 {
+			stages = append(stages, stage)
+		}
+	}
+	return stages
+}
+
+func (r *run) violate(id string, s *step, finding verdict.Finding) {
+	finding.Subject, finding.Source = cmp.Or(finding.Subject, r.subject), cmp.Or(finding.Source, s.source)
+	r.Ledger.Violate(id, finding)
+	r.violated = append(r.violated, id)
+}
+
+// violateFirst charges a finding to the chosen checks of the step's first stage, and returns one's id.
+func (r *run) violateFirst(s *step, finding verdict.Finding, chosen func(check) bool) (id string) {
+	if stages := r.stages(s); len(stages) > 0 {
+		for _, c := range stages[0] {
+			if chosen(c) {
+				r.violate(c.requirement.ID, s, finding)
+				id = cmp.Or(id, c.requirement.ID)
+			}
+		}
+	}
+	return id
+}
+
+func everyCheck(check) bool { return true }
+
+func lostIn(err error) error {
+	if isLost(err) {
+		return err
+	}
+	return nil
+}
+
+// unprovoked is the halt for a scenario that cannot go on, through no fault that this step judges.
+func (r *run) unprovoked(why string, cause error) *halt {
+	if len(r.violated) > 0 {
+		return blockedBy(r.violated[len(r.violated)-1], lostIn(cause))
+	}
+	return &halt{gap: verdict.Gap{Why: "the scenario could not go on: " + why}, lost: lostIn(cause)}
+}
+
+// disappointed ends a scenario whose step did not get what it expected. That fails a user's own check.
+func (r *run) disappointed(s *step, finding verdict.Finding, cause error) *halt {
+	if !r.scenario.expects {
+		return r.unprovoked(finding.Message, cause)
+	}
+	r.violate(r.scenario.ID, s, finding)
+	return blockedBy(r.scenario.ID, lostIn(cause))
+}
+
+// excused returns the halt that a step's `otherwise` gives for something that did not come, or nil.
+func (r *run) excused(s *step, cause error) error {
+	if s.otherwise == nil {
+		return nil
+	}
+	err := r.explain(s, s.otherwise)
+	if stopped, ok := errors.AsType[*halt](err); ok && r.scenario.Connection == Shared && errors.Is(cause, ErrDisconnected) {
+		stopped.lost = cause
+	}
+	return err
+}
+
+// unanswered ends a scenario whose request got no answer.
+func (r *run) unanswered(s *step, err *Unanswered) error {
+	if excuse := r.excused(s, err); excuse != nil {
+		return excuse
+	}
+	finding := err.Finding()
+	finding.Evidence = r.withCauses(finding.Evidence)
+	id := r.violateFirst(s, finding, everyCheck)
+	if id == "" && !r.scenario.expects && r.scenario.Plays == result.Client && isDue(err.Reply) {
+		id = RequestAnswered
+		r.violate(id, s, finding)
+	}
+	return r.disappointed(s, finding, err)
+}
+
+// isDue reports whether a server owed an answer: it was sent a request, and did not refuse it for want of credentials or patience.
+func isDue(reply *Reply) bool {
+	return reply.Request != nil && slices.ContainsFunc(reply.Request.Messages(), (*wire.Message).IsRequest) && !isTurnedAway(reply.HTTP)
+}
+
+func isTurnedAway(exchange *wire.Exchange) bool {
+	return exchange != nil && slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, exchange.Status)
+}

@@ -1,0 +1,217 @@
+package script
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// mostRounds bounds the interim answers that one call follows.
+const mostRounds = 16
+
+// Env is what a scenario is played in.
+type Env struct {
+	Role      Role
+	Revision  spec.Revision
+	Transport wire.Transport
+	Ledger    *verdict.Ledger
+	// Timeout bounds the wait for one answer. Zero is no limit.
+	Timeout time.Duration
+	// Vars are the variables that a scenario starts with, by first name. They are not changed.
+	Vars    map[string]gjson.Result
+	Actions map[string]Action
+}
+
+// Action is a step written in Go.
+type Action struct {
+	// Judges lists the requirements on which it records verdicts.
+	Judges []string
+	Run    func(ctx context.Context, play *Play, with gjson.Result) error
+}
+
+// Play is one scenario's side of a conversation. It is not safe for concurrent use.
+type Play struct {
+	*Env
+	// limit is Timeout, unless the current step has its own.
+	limit   time.Duration
+	backlog backlog
+	// asked holds what we sent by the key of each id not yet awaited, and open by unfinished HTTP exchange.
+	asked map[string]*sent
+	open  map[*wire.Exchange]*sent
+	// unread is the latest thing sent that may be answered with no id.
+	unread *sent
+	// owed are the other side's requests that have had no answer.
+	owed   []*arrival
+	stderr []*wire.Event
+	closed *wire.Event
+}
+
+// NewPlay starts a conversation.
+func NewPlay(env *Env) *Play {
+	return &Play{Env: env, asked: map[string]*sent{}, open: map[*wire.Exchange]*sent{}}
+}
+
+// Call sends a request and returns its final answer, following interim ones. Params may be nil.
+// The reply is never nil. If no answer came in time, the error is an *Unanswered; if the HTTP
+// exchange ended without one, the reply has no Answer and there is no error.
+func (p *Play) Call(ctx context.Context, method string, params any) (*Reply, error) {
+	body, err := json.Marshal(struct {
+		Method string `json:"method"`
+		Params any    `json:"params,omitempty"`
+	}{method, params})
+	if err != nil {
+		return &Reply{}, err
+	}
+	return p.Follow(ctx, Outgoing{Outgoing: wire.Outgoing{Body: body}})
+}
+
+// Follow is Call for a request that the caller has written.
+func (p *Play) Follow(ctx context.Context, out Outgoing) (*Reply, error) {
+	return replyOf(p.call(ctx, out))
+}
+
+// Exchange plays one round: it sends, and waits for the answer or the end of the HTTP exchange.
+// Where no answer is due, as for a GET, the head of an event stream is enough. Its results are as Call's.
+func (p *Play) Exchange(ctx context.Context, out Outgoing) (*Reply, error) {
+	return replyOf(p.exchange(ctx, out))
+}
+
+// Send sends without waiting.
+func (p *Play) Send(ctx context.Context, out Outgoing) (*wire.Event, error) {
+	s, err := p.send(ctx, out)
+	if err != nil {
+		return nil, err
+	}
+	return s.event, nil
+}
+
+// Reply waits for what comes of a request that Send returned. Its results are as Call's.
+func (p *Play) Reply(ctx context.Context, request *wire.Event) (*Reply, error) {
+	s := p.open[request.HTTP]
+	if s == nil && len(request.Messages()) > 0 {
+		s = p.asked[wire.Key(request.Messages()[0].ID)]
+	}
+	if s == nil {
+		return &Reply{}, errors.New("the request is not one that waits for an answer")
+	}
+	return replyOf(s, p.settle(ctx, s))
+}
+
+// Await returns the first event that matches and that nothing has taken, even if it came earlier.
+// A request that it returns is the caller's to answer. The error wraps ErrTimeout or ErrDisconnected.
+func (p *Play) Await(ctx context.Context, match func(*wire.Event) bool) (*wire.Event, error) {
+	found, err := p.find(ctx, func(a *arrival) bool { return match(a.event) }, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, sibling := range p.backlog.since(found.number) {
+		sibling.claimed = sibling.claimed || sibling.event == found.event
+	}
+	return found.event, nil
+}
+
+func replyOf(s *sent, err error) (*Reply, error) {
+	if unanswered, ok := errors.AsType[*Unanswered](err); ok {
+		return unanswered.Reply, err
+	}
+	if s == nil {
+		return &Reply{}, err
+	}
+	return s.reply(), err
+}
+
+func (p *Play) send(ctx context.Context, out Outgoing) (*sent, error) {
+	event, err := p.Role.Send(ctx, out)
+	if _, refused := errors.AsType[*Untestable](err); refused || ctx.Err() != nil {
+		return nil, errors.Join(err, ctx.Err())
+	}
+	if err != nil {
+		return nil, &Unanswered{fmt.Errorf("%w (%w)", ErrDisconnected, err), &Reply{Events: p.lastWords()}}
+	}
+	s := newSent(event, p.Transport, mark{p.backlog.count, event.At})
+	for _, id := range s.ids {
+		p.asked[id] = s
+	}
+	if s.exchange != nil {
+		p.open[s.exchange] = s
+	}
+	if s.broken || s.isBatch() || !s.wantsAnswer() {
+		p.unread = s
+	}
+	for _, message := range event.Messages() {
+		if message.IsResponse() {
+			p.forgive(func(request *arrival) bool { return wire.Key(request.message.ID) == wire.Key(message.ID) })
+		}
+	}
+	return s, nil
+}
+
+func (p *Play) exchange(ctx context.Context, out Outgoing) (*sent, error) {
+	s, err := p.send(ctx, out)
+	if err != nil {
+		return nil, err
+	}
+	return s, p.settle(ctx, s)
+}
+
+func (p *Play) call(ctx context.Context, out Outgoing) (*sent, error) {
+	for range mostRounds {
+		s, err := p.exchange(ctx, out)
+		if err != nil || len(s.ids) != 1 || s.isBatch() || s.answers[s.ids[0]] == nil {
+			return s, err
+		}
+		next := p.Role.Continue(s.event.Messages()[0], s.answers[s.ids[0]].message)
+		if next == nil {
+			return s, nil
+		}
+		out = Outgoing{Outgoing: wire.Outgoing{Body: next, Header: out.Header}}
+	}
+	return nil, &Untestable{verdict.Gap{Why: fmt.Sprintf("the server still asked for input after %d rounds", mostRounds)}}
+}
+
+// settle waits for what comes of something that we sent, and claims its answers.
+func (p *Play) settle(ctx context.Context, s *sent) error {
+	err := p.wait(ctx, s.settled, p.answerUnclaimed)
+	for _, answer := range s.answers {
+		answer.claimed = true
+	}
+	if err == nil {
+		for _, id := range s.ids {
+			delete(p.asked, id)
+		}
+		err = s.cut()
+	}
+	if !isLost(err) {
+		return err
+	}
+	reply := s.reply()
+	reply.Events = slices.Concat(reply.Events, p.lastWords())
+	return &Unanswered{err, reply}
+}
+
+// lastWords returns how the other side ended, if it has.
+func (p *Play) lastWords() []*wire.Event {
+	if p.closed == nil {
+		return nil
+	}
+	return append(slices.Clone(p.stderr), p.closed)
+}
+
+// finish leaves no request of the other side's unanswered, and no stream of ours open.
+func (p *Play) finish(ctx context.Context) {
+	p.answer(ctx, func(*arrival) bool { return true })
+	for _, s := range p.open {
+		if s.head != nil && !s.answered() && s.exchange.Abort != nil {
+			s.exchange.Abort()
+		}
+	}
+}

@@ -1,0 +1,302 @@
+package script
+
+import (
+	"cmp"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+// mostRawBytes bounds what `times` may make of a part of a raw frame.
+const mostRawBytes = 64 << 20
+
+// rawPart is text with variables, or bytes, some number of times.
+type rawPart struct {
+	text  *pattern.Template
+	bytes []byte
+	times int
+}
+
+// memberOf returns the value of a mapping's key, which may not exist.
+func memberOf(node yamlfile.Node, key string) yamlfile.Node {
+	pairs, _ := node.Pairs() // anything else has no members
+	for _, pair := range pairs {
+		if pair.Key == key {
+			return pair.Value
+		}
+	}
+	return yamlfile.Node{}
+}
+
+func (l *loader) readCall(s *step, node yamlfile.Node) error {
+	if node.IsMapping() && !memberOf(node, "method").Exists() {
+		return node.Errorf("a call needs a method; to send something else, use send")
+	}
+	if node.IsMapping() && l.Own {
+		// A misplaced member is far likelier to be a slip than a probe, for which there is send.
+		var members struct {
+			JSONRPC yamlfile.Node `yaml:"jsonrpc"`
+			ID      yamlfile.Node `yaml:"id"`
+			Method  yamlfile.Node `yaml:"method"`
+			Params  yamlfile.Node `yaml:"params"`
+		}
+		if err := node.Decode(&members); err != nil {
+			return err
+		}
+	}
+	return l.readSend(s, node)
+}
+
+func (l *loader) readSend(s *step, node yamlfile.Node) (err error) {
+	if !node.IsMapping() && !node.IsList() {
+		return node.Errorf("want a message such as {method: tools/list}, or a list of them for a batch; for exact bytes, use raw")
+	}
+	for _, message := range node.Items() {
+		if !memberOf(message, "method").Exists() {
+			l.holdAnswered(memberOf(message, "id").Text())
+		}
+	}
+	s.message, err = l.template(node)
+	return err
+}
+
+// holdAnswered keeps the default answer from each request whose id the text uses.
+func (l *loader) holdAnswered(text string) {
+	for _, rest := range strings.Split(text, "${")[1:] {
+		name, _, usesID := strings.Cut(rest, ".id")
+		if taker := l.named[name]; usesID && taker != nil && taker.verb == "expect" {
+			taker.held, l.scenario.Replies = true, true
+		}
+	}
+}
+
+func (l *loader) readRaw(s *step, node yamlfile.Node) error {
+	if node.IsNull() {
+		return node.Errorf("want the text to send, in quotes")
+	}
+	for _, item := range node.Items() {
+		part, err := l.rawPart(item)
+		if err != nil {
+			return err
+		}
+		s.raw = append(s.raw, part)
+	}
+	return nil
+}
+
+func (l *loader) rawPart(node yamlfile.Node) (part rawPart, err error) {
+	given := struct {
+		Text  yamlfile.Node `yaml:"text"`
+		Hex   string        `yaml:"hex"`
+		Times int           `yaml:"times"`
+	}{Text: node, Times: 1}
+	if node.IsMapping() {
+		given.Text = yamlfile.Node{}
+		if err := node.Decode(&given); err != nil {
+			return part, err
+		}
+	}
+	part.times = given.Times
+	if size := len(given.Text.Text()) + len(given.Hex)/2; part.times < 0 || part.times > mostRawBytes/max(size, 1) {
+		return part, node.Errorf("times must be from 0 to what makes %d MiB", mostRawBytes>>20)
+	}
+	if given.Text.Exists() {
+		l.holdAnswered(given.Text.Text())
+		part.text, err = l.template(given.Text)
+	} else if part.bytes, err = hex.DecodeString(given.Hex); err != nil {
+		err = node.Errorf("%w", err)
+	}
+	return part, err
+}
+
+func (l *loader) readHTTP(s *step, node yamlfile.Node) (err error) {
+	var request struct {
+		Method string        `yaml:"method"`
+		URL    yamlfile.Node `yaml:"url"`
+	}
+	if node.IsMapping() {
+		err = node.Decode(&request)
+	} else {
+		err = node.Decode(&request.Method)
+	}
+	if s.httpMethod = request.Method; err == nil && request.URL.Exists() {
+		s.url, err = l.template(request.URL)
+	}
+	return err
+}
+
+func (l *loader) readHeaders(s *step, node yamlfile.Node) (err error) {
+	if _, err = node.Pairs(); err == nil {
+		s.headers, err = l.template(node)
+	}
+	return err
+}
+
+func (l *loader) readFault(s *step, node yamlfile.Node) error {
+	if l.scenario.Plays != result.Server {
+		return node.Errorf("faults are the mock server's, so the scenario needs plays: server")
+	}
+	if err := node.Decode(&s.fault); err != nil || l.Fault == nil {
+		return err
+	}
+	if err := l.Fault(s.fault); err != nil {
+		return node.Errorf("%w", err)
+	}
+	return nil
+}
+
+func (l *loader) readWanted(s *step, node yamlfile.Node) (err error) {
+	if s.wanted, err = l.matcher(node); err != nil {
+		return err
+	}
+	if id := memberOf(node, "id"); id.Exists() && !memberOf(node, "method").Exists() {
+		s.wantedID, err = l.template(id)
+	}
+	return err
+}
+
+func (l *loader) earlier(node yamlfile.Node) (string, error) {
+	if l.named[node.Text()] == nil {
+		return "", node.Errorf("%w (name an earlier step with as)", suggest.Unknown("step", node.Text(), sortedKeys(l.named)))
+	}
+	return node.Text(), nil
+}
+
+func (l *loader) readTarget(s *step, node yamlfile.Node) (err error) {
+	if s.target, err = l.earlier(node); err == nil && !slices.Contains([]string{"call", "send", "raw", "http"}, l.named[s.target].verb) {
+		err = node.Errorf("%s names a step that sends nothing", s.target)
+	}
+	return err
+}
+
+func (l *loader) readRelease(s *step, node yamlfile.Node) (err error) {
+	if s.target, err = l.earlier(node); err != nil {
+		return err
+	}
+	if l.named[s.target].verb != "expect" {
+		return node.Errorf("%s does not name an expect step", s.target)
+	}
+	l.named[s.target].held, l.scenario.Replies = true, true
+	return nil
+}
+
+func (l *loader) readClose(_ *step, node yamlfile.Node) error {
+	if l.scenario.Connection == Shared && l.scenario.Plays == result.Client {
+		return node.Errorf("close ends the connection, so the scenario needs connection: fresh")
+	}
+	l.scenario.Ends = true
+	_, err := choice(node, "thing to close", "input")
+	return err
+}
+
+func (l *loader) readEach(s *step, node yamlfile.Node) (err error) {
+	if !node.IsString() || strings.Contains(node.Text(), "${") {
+		s.value, err = l.template(node)
+		return err
+	}
+	s.list = pattern.Reference(node.Text())
+	if err := l.reference(s.list); err != nil {
+		return node.Errorf("%w", err)
+	}
+	return nil
+}
+
+// readNested reads the steps of an each, whose names are not seen outside it.
+func (l *loader) readNested(s *step, steps, holder yamlfile.Node) (err error) {
+	outer := maps.Clone(l.named)
+	s.name = cmp.Or(s.name, "item")
+	l.named[s.name] = s
+	s.steps, err = l.steps(steps, holder)
+	l.named = outer
+	return err
+}
+
+func (l *loader) readAction(s *step, node yamlfile.Node) error {
+	action, known := l.Actions[node.Text()]
+	if !known {
+		return node.Errorf("%w", suggest.Unknown("action", node.Text(), sortedKeys(l.Actions)))
+	}
+	s.action, s.judges = node.Text(), action.Judges
+	return nil
+}
+
+func (l *loader) readName(s *step, node yamlfile.Node) error {
+	if err := node.Decode(&s.name); err != nil {
+		return err
+	}
+	if s.name == "" || strings.ContainsAny(s.name, ".|${} ") {
+		return node.Errorf("want a name of one word, got %q", s.name)
+	}
+	return nil
+}
+
+func (l *loader) readNeeds(s *step, node yamlfile.Node) error {
+	for _, item := range node.Items() {
+		requirement, err := l.requirement(item)
+		if err != nil {
+			return err
+		}
+		s.needs = append(s.needs, requirement.ID)
+	}
+	return nil
+}
+
+func (l *loader) readOtherwise(s *step, node yamlfile.Node) error {
+	var ending struct {
+		Skip     string `yaml:"skip"`
+		Untested string `yaml:"untested"`
+		Enable   string `yaml:"enable"`
+	}
+	if err := node.Decode(&ending); err != nil {
+		return err
+	}
+	switch {
+	case (ending.Skip == "") == (ending.Untested == ""):
+		return node.Errorf("otherwise takes either skip or untested, with the reason")
+	case ending.Skip != "":
+		s.otherwise = &Inapplicable{ending.Skip}
+	default:
+		s.otherwise = &Untestable{verdict.Gap{Why: ending.Untested, Enable: ending.Enable}}
+	}
+	return nil
+}
+
+func (l *loader) readChecks(s *step, node yamlfile.Node) error {
+	for _, stage := range node.Items() {
+		pairs := []yamlfile.Pair{{At: stage}}
+		if !stage.IsString() {
+			var err error
+			if pairs, err = stage.Pairs(); err != nil {
+				return err
+			}
+		}
+		checks := make([]check, len(pairs))
+		for i, pair := range pairs {
+			var err error
+			if checks[i], err = l.check(pair); err != nil {
+				return err
+			}
+			s.judges = append(s.judges, checks[i].requirement.ID)
+		}
+		s.stages = append(s.stages, checks)
+	}
+	return nil
+}
+
+// check reads an id and its pattern. With none, or {}, it judges only whether the message comes.
+func (l *loader) check(pair yamlfile.Pair) (c check, err error) {
+	if c.requirement, err = l.requirement(pair.At); err != nil || pair.Value.IsNull() {
+		return c, err
+	}
+	if c.matcher, err = l.matcher(pair.Value); err == nil && c.String() == "{}" {
+		c.matcher = nil
+	}
+	return c, err
+}

@@ -1,0 +1,93 @@
+package script
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// Reply is what came of something that we sent.
+type Reply struct {
+	Request *wire.Event
+	// Answer is nil if none came. For a batch, it is the first.
+	Answer        *wire.Message
+	Result, Error gjson.Result
+	// HTTP is the request's exchange, if the head of its response came.
+	HTTP *wire.Exchange
+	// Body is the HTTP response's body, unless it was an event stream.
+	Body []byte
+	// Events is the evidence: the request and what came of it.
+	Events []*wire.Event
+}
+
+// Observed words the reply in a normal form: "result", "isError", "error -32602", "HTTP 404" or "no answer".
+// A status other than 200 comes before the answer that it carried.
+func (r *Reply) Observed() string {
+	var parts []string
+	form := formOf(r.Answer)
+	if r.HTTP != nil && (form == "" || r.HTTP.Status >= http.StatusMultipleChoices) {
+		parts = append(parts, fmt.Sprintf("HTTP %d", r.HTTP.Status))
+	}
+	if form != "" {
+		parts = append(parts, form)
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no answer")
+}
+
+func formOf(message *wire.Message) string {
+	switch {
+	case message == nil:
+		return ""
+	case message.Error.Get("code").Type == gjson.Number:
+		return "error " + message.Error.Get("code").Raw
+	case message.Error.IsObject():
+		return "error"
+	case message.Result.Get("isError").Type == gjson.True:
+		return "isError"
+	case message.Result.Exists():
+		return "result"
+	}
+	return message.Method
+}
+
+func mediaType(header http.Header) string {
+	name, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	return name
+}
+
+// httpView is what $http matches.
+type httpView struct {
+	Method      string            `json:"method"`
+	URL         string            `json:"url"`
+	Status      int               `json:"status,omitempty"`
+	Headers     map[string]string `json:"headers"`
+	ContentType string            `json:"contentType,omitempty"`
+	Body        string            `json:"body"`
+	EventID     string            `json:"eventId,omitempty"`
+}
+
+// viewOf shows the half of an exchange that one side wrote.
+func viewOf(exchange *wire.Exchange, side result.Role, body []byte, eventID string) gjson.Result {
+	if exchange == nil {
+		return gjson.Result{}
+	}
+	view := httpView{Method: exchange.Method, URL: exchange.URL, Headers: map[string]string{}, Body: string(body), EventID: eventID}
+	header := exchange.RequestHeader
+	if side == result.Server {
+		view.Status, header = exchange.Status, exchange.ResponseHeader
+	}
+	for name, values := range header {
+		view.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	view.ContentType = mediaType(header)
+	data, _ := json.Marshal(view) // strings and numbers only
+	return gjson.ParseBytes(data)
+}

@@ -1,0 +1,244 @@
+package script
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// run is one playing of a scenario.
+type run struct {
+	*Play
+	scenario *Scenario
+	vars     pattern.Vars
+	named    map[string]*outcome
+	subject  string
+	// watches are the never steps that no answer has ended yet.
+	watches []watch
+	// unawaited is what we have sent since the last step that waited for something, as evidence for the next.
+	unawaited []*wire.Event
+	// violated lists the checks that this run found broken, in order.
+	violated []string
+	// decided is set once the scenario's own check has more to show than an empty list.
+	decided, halted bool
+}
+
+// halt ends the steps in hand: their checks are untested, or skipped, for its reason.
+type halt struct {
+	gap  verdict.Gap
+	skip string
+	// lost, if set, is the timeout or disconnection behind it.
+	lost error
+}
+
+func (h *halt) Error() string { return cmp.Or(h.skip, h.gap.Why) }
+
+// Fits reports whether the scenario's `when` holds.
+func (s *Scenario) Fits(env *Env) bool { return s.when.unmet(env, s.variables(env)) == "" }
+
+// Play plays the scenario and records its verdicts. If it does not fit, it needs no role, and a
+// user's scenario is recorded as skipped. An error that wraps ErrTimeout or ErrDisconnected has
+// had its verdicts recorded too: it says that they rest on something that did not come.
+func (s *Scenario) Play(ctx context.Context, env *Env) error {
+	r := &run{Play: NewPlay(env), scenario: s, vars: s.variables(env), named: map[string]*outcome{}}
+	if s.expects {
+		env.Ledger.Expect(s.ID, s.Name)
+	}
+	if why := s.when.unmet(env, r.vars); why != "" {
+		if s.expects {
+			env.Ledger.Skip(s.ID, why)
+		}
+		return nil
+	}
+	defer r.finish(ctx)
+	err := r.playAll(ctx, s.steps)
+	if err == nil {
+		err = r.endWatches(ctx)
+	}
+	if err != nil {
+		r.abandonWatches(err)
+	}
+	switch {
+	case !s.expects || r.halted:
+	case r.decided:
+		env.Ledger.Pass(s.ID, "")
+	default:
+		env.Ledger.Untested(s.ID, verdict.Gap{Why: "none of its steps applied"})
+	}
+	if stopped, ok := errors.AsType[*halt](err); ok {
+		return stopped.lost
+	}
+	return err
+}
+
+func (s *Scenario) variables(env *Env) pattern.Vars {
+	vars := pattern.Vars{
+		"revision":  {Type: gjson.String, Str: string(env.Revision)},
+		"transport": {Type: gjson.String, Str: string(env.Transport)},
+		"harmless":  {Type: gjson.String, Str: harmlessMethod(env.Revision)},
+	}
+	if len(s.environment) > 0 {
+		values := map[string]string{}
+		for _, name := range s.environment {
+			if value, set := os.LookupEnv(name); set {
+				values[name] = value
+			}
+		}
+		data, _ := json.Marshal(values) // strings only
+		vars["env"] = gjson.ParseBytes(data)
+	}
+	maps.Copy(vars, env.Vars)
+	return vars
+}
+
+func harmlessMethod(revision spec.Revision) string {
+	if spec.Stateless.Has(revision) {
+		return "server/discover"
+	}
+	return "ping"
+}
+
+// playAll plays steps until one fails, and accounts for the checks of those that it did not reach.
+func (r *run) playAll(ctx context.Context, steps []*step) error {
+	for i, s := range steps {
+		if err := r.playOne(ctx, s); err != nil {
+			err = r.explain(s, err)
+			r.abandon(steps[i:], err)
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) playOne(ctx context.Context, s *step) error {
+	if s.when.unmet(r.Env, r.vars) != "" {
+		return ctx.Err()
+	}
+	for _, id := range s.needs {
+		if slices.Contains(r.violated, id) {
+			r.abandon([]*step{s}, blockedBy(id, nil))
+			return nil
+		}
+	}
+	defer func(subject string) { r.subject, r.limit = subject, 0 }(r.subject)
+	if s.subject != nil {
+		subject, err := s.subject.Value(r.vars)
+		if err != nil {
+			return err
+		}
+		r.subject = subject.String()
+	}
+	r.limit, r.decided = s.timeout, r.decided || s.verb != "each"
+	return s.play(r, ctx, s)
+}
+
+func blockedBy(id string, lost error) *halt {
+	return &halt{gap: verdict.Gap{Why: "blocked by " + id, BlockedBy: id}, lost: lost}
+}
+
+// explain turns what stopped a step into a halt, and records the finding if there is one.
+func (r *run) explain(s *step, err error) error {
+	if stopped, ok := errors.AsType[*halt](err); ok {
+		return stopped
+	}
+	if refusal, ok := errors.AsType[*Untestable](err); ok {
+		return &halt{gap: refusal.Gap}
+	}
+	if skip, ok := errors.AsType[*Inapplicable](err); ok {
+		return &halt{skip: skip.Why}
+	}
+	if unanswered, ok := errors.AsType[*Unanswered](err); ok {
+		return r.unanswered(s, unanswered)
+	}
+	if _, unset := errors.AsType[pattern.UnsetError](err); unset || isLost(err) {
+		return r.disappointed(s, verdict.Finding{Message: err.Error()}, err)
+	}
+	return err
+}
+
+// abandon records why the checks of some steps, and the scenario's own, were not decided.
+func (r *run) abandon(steps []*step, err error) {
+	stopped, ok := errors.AsType[*halt](err)
+	if !ok {
+		stopped = &halt{gap: verdict.Gap{Why: err.Error()}}
+	}
+	ids := r.judgedBy(steps)
+	if r.scenario.expects {
+		ids, r.halted = append(ids, r.scenario.ID), true
+	}
+	for _, id := range ids {
+		if stopped.skip != "" {
+			r.Ledger.Skip(id, stopped.skip)
+		} else {
+			r.Ledger.Untested(id, stopped.gap)
+		}
+	}
+}
+
+func (r *run) judgedBy(steps []*step) []string {
+	var ids []string
+	for _, s := range steps {
+		if s.when.unmet(r.Env, r.vars) == "" {
+			ids = slices.Concat(ids, s.judges, r.judgedBy(s.steps))
+		}
+	}
+	return ids
+}
+
+func (r *run) do(ctx context.Context, s *step) error {
+	with, err := s.value.Value(r.vars)
+	if err != nil {
+		return err
+	}
+	action, known := r.Actions[s.action]
+	if !known {
+		return &Untestable{verdict.Gap{Why: "the action " + s.action + " cannot be run here"}}
+	}
+	return action.Run(ctx, r.Play, with)
+}
+
+func (r *run) each(ctx context.Context, s *step) error {
+	list, err := s.value.Value(r.vars)
+	if s.list != "" {
+		list, err = r.vars.Need(s.list)
+	}
+	if err != nil && r.scenario.Own {
+		return err
+	}
+	items := list.Array()
+	if s.limit > 0 {
+		items = items[:min(s.limit, len(items))]
+	}
+	vars, named, subject := r.vars, r.named, r.subject
+	defer func() { r.vars, r.named = vars, named }()
+	for _, item := range items {
+		r.vars, r.named = maps.Clone(vars), maps.Clone(named)
+		if r.vars[s.name] = item; s.subject == nil {
+			r.subject = cmp.Or(subjectOf(item), subject)
+		}
+		// What stops one item does not stop the next, unless each would wait out a timeout.
+		err := r.playAll(ctx, s.steps)
+		if stopped, ok := errors.AsType[*halt](err); err != nil && (!ok || stopped.lost != nil) {
+			return err
+		}
+	}
+	return nil
+}
+
+func subjectOf(item gjson.Result) string {
+	if item.Type != gjson.JSON {
+		return item.String()
+	}
+	return cmp.Or(item.Get("uri").Str, item.Get("uriTemplate").Str, item.Get("name").Str)
+}

@@ -1,0 +1,183 @@
+package script
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// InputCloser is a role that can end what it writes while it goes on reading, as on stdio.
+type InputCloser interface{ CloseInput() }
+
+func (r *run) outgoing(s *step) (out Outgoing, err error) {
+	out = Outgoing{Raw: s.message == nil, Omit: s.omit, Fault: s.fault}
+	out.Method, out.SplitAt, out.Unterminated = s.httpMethod, s.splitAt, s.unterminated
+	if s.verb == "http" && r.Transport == wire.Stdio {
+		return out, &Inapplicable{"it is not for the stdio transport"}
+	}
+	if out.Body, err = r.body(s); err != nil {
+		return out, err
+	}
+	url, err := s.url.Value(r.vars)
+	if err != nil {
+		return out, err
+	}
+	out.URL = url.String()
+	headers, err := s.headers.Value(r.vars)
+	if headers.IsObject() {
+		out.Header = http.Header{}
+		for name, given := range headers.Map() {
+			var values []string
+			for _, value := range given.Array() {
+				values = append(values, value.String())
+			}
+			out.Header[http.CanonicalHeaderKey(name)] = values
+		}
+	}
+	return out, err
+}
+
+func (r *run) body(s *step) ([]byte, error) {
+	if s.message != nil {
+		return s.message.Fill(r.vars)
+	}
+	if s.raw == nil {
+		return nil, nil
+	}
+	body := []byte{}
+	for _, part := range s.raw {
+		text, err := part.text.Value(r.vars)
+		if err != nil {
+			return nil, err
+		}
+		body = append(body, bytes.Repeat(append([]byte(text.String()), part.bytes...), part.times)...)
+	}
+	return body, nil
+}
+
+func (r *run) call(ctx context.Context, s *step) error {
+	out, err := r.outgoing(s)
+	if err != nil {
+		return err
+	}
+	request, err := r.Play.call(ctx, out)
+	if err != nil {
+		return err
+	}
+	r.settleWatches()
+	return r.judgeReply(s, request)
+}
+
+func (r *run) send(ctx context.Context, s *step) error {
+	out, err := r.outgoing(s)
+	if err != nil {
+		return err
+	}
+	request, err := r.Play.send(ctx, out)
+	if err != nil {
+		return err
+	}
+	if s.judged() {
+		return r.awaitReply(ctx, s, request)
+	}
+	if len(request.ids) == 0 || request.broken {
+		r.deliver(ctx, request)
+	}
+	r.remember(s, &outcome{value: request.event.JSON(), http: request.view, mark: request.mark, sent: request})
+	r.unawaited = append(r.unawaited[max(0, len(r.unawaited)-mostStreamEvents):], request.event)
+	return ctx.Err()
+}
+
+func (r *run) awaitReply(ctx context.Context, s *step, request *sent) error {
+	if err := r.settle(ctx, request); err != nil {
+		return err
+	}
+	return r.judgeReply(s, request)
+}
+
+func (r *run) judgeReply(s *step, request *sent) error {
+	o := outcomeOfSent(request)
+	if request.head != nil && request.exchange.Status == http.StatusTooManyRequests && !r.scenario.Own {
+		return &Untestable{verdict.Gap{Why: "the server is limiting our rate (HTTP 429)"}}
+	}
+	if len(request.ids) > 0 && !request.broken && r.scenario.Plays == result.Client {
+		if request.answered() {
+			r.Ledger.Pass(RequestAnswered, "")
+		} else if !s.judged() && s.verb == "call" {
+			return &Unanswered{request.endedEmpty(), request.reply()}
+		}
+	}
+	return r.judge(s, o)
+}
+
+// earlier returns what came of a named step, which its `when` may have left out.
+func (r *run) earlier(name string) (*outcome, error) {
+	if o := r.named[name]; o != nil {
+		return o, nil
+	}
+	return nil, r.unprovoked("the step "+name+" was not played", nil)
+}
+
+func (r *run) answer(ctx context.Context, s *step) error {
+	target, err := r.earlier(s.target)
+	if err != nil {
+		return err
+	}
+	span, err := r.span(s)
+	if err != nil {
+		return err
+	}
+	request := target.sent
+	if s.before != "" && !request.settled() {
+		return r.missing(s, fmt.Errorf("it had not come before %s", s.before), "the answer", request.reply().Events)
+	}
+	if err := r.settle(ctx, request); err != nil {
+		return err
+	}
+	for _, answer := range request.answers {
+		if !request.carriesAnswers && !span.holds(answer) || s.after != "" && !answer.follows(span.after) {
+			return r.missing(s, errors.New("it came out of order"), "the answer"+s.order(), request.reply().Events)
+		}
+	}
+	return r.judgeReply(s, request)
+}
+
+func (r *run) release(ctx context.Context, s *step) error {
+	target, err := r.earlier(s.target)
+	if err == nil {
+		r.Play.answer(ctx, func(request *arrival) bool { return request == target.arrival })
+	}
+	return err
+}
+
+func (r *run) abort(_ context.Context, s *step) error {
+	target, err := r.earlier(s.target)
+	if err == nil && target.sent.exchange != nil && target.sent.exchange.Abort != nil {
+		target.sent.exchange.Abort()
+	}
+	return err
+}
+
+func (r *run) close(ctx context.Context, s *step) error {
+	closer, able := r.Role.(InputCloser)
+	if !able || r.Transport != wire.Stdio {
+		return &Inapplicable{"it is for the stdio transport"}
+	}
+	closer.CloseInput()
+	if err := r.wait(ctx, func() bool { return r.closed != nil }, func(context.Context) {}); err != nil {
+		return r.missing(s, err, "the process to end once its input had closed", nil)
+	}
+	r.settleWatches()
+	return r.judge(s, &outcome{
+		value: gjson.Parse(fmt.Sprintf(`{"clean":%t}`, r.closed.Err == nil)), http: func() gjson.Result { return gjson.Result{} },
+		mark: mark{number: r.backlog.count}, observed: "exit", evidence: r.lastWords(),
+	})
+}

@@ -1,0 +1,184 @@
+package script
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// mostStreamEvents bounds the evidence that is kept of one exchange.
+const mostStreamEvents = 8
+
+// sent is a frame or an HTTP request of ours, and what has come of it so far.
+type sent struct {
+	event *wire.Event
+	mark  mark
+	// ids are the keys of the ids that want answers, in order.
+	ids []string
+	// broken is set if the other side may be unable to read an id, and so answer with none.
+	broken bool
+	// answers are by key. One that names none of ids is under "".
+	answers map[string]*arrival
+
+	// exchange is the HTTP exchange that we began with it, if any.
+	exchange *wire.Exchange
+	// carriesAnswers is set if the answers come in that exchange or not at all.
+	carriesAnswers bool
+	head, end      *wire.Event
+	body           []byte
+	eventID        string
+	events         []*wire.Event
+}
+
+func newSent(event *wire.Event, transport wire.Transport, at mark) *sent {
+	s := &sent{event: event, mark: at, answers: map[string]*arrival{}}
+	if event.From == result.Client && event.HTTP != nil {
+		s.exchange, s.carriesAnswers = event.HTTP, transport != wire.HTTPSSE
+	}
+	s.broken = event.Kind == wire.Frame && (len(event.Messages()) == 0 || len(event.Messages()) != len(event.JSON().Array()))
+	for _, message := range event.Messages() {
+		if message.Method == "" && (message.Result.Exists() || message.Error.Exists()) {
+			continue
+		}
+		if message.ID.Exists() {
+			s.ids = append(s.ids, wire.Key(message.ID))
+		}
+		s.broken = s.broken || !isWellFormed(message)
+	}
+	return s
+}
+
+func isWellFormed(m *wire.Message) bool {
+	return m.JSON.Get("jsonrpc").Str == "2.0" && m.JSON.Get("method").Str != "" &&
+		(!m.Params.Exists() || m.Params.IsObject()) &&
+		(!m.ID.Exists() || m.ID.Type == gjson.String || m.ID.Type == gjson.Number && !strings.Contains(m.ID.Raw, "."))
+}
+
+func (s *sent) isBatch() bool { return s.event.JSON().IsArray() }
+
+func (s *sent) wantsAnswer() bool { return len(s.ids) > 0 || s.broken }
+
+func (s *sent) answered() bool {
+	if stray := s.answers[""]; stray != nil && !stray.event.JSON().IsArray() {
+		return true
+	}
+	return len(s.answers) > 0 && !slices.ContainsFunc(s.ids, func(id string) bool { return s.answers[id] == nil })
+}
+
+// delivered reports whether the other side has dealt with it, as far as can be known without an answer.
+func (s *sent) delivered() bool {
+	return s.exchange == nil || s.end != nil || s.head != nil && mediaType(s.exchange.ResponseHeader) == "text/event-stream"
+}
+
+// over reports whether an HTTP exchange has ended in a way after which no answer can come.
+func (s *sent) over() bool {
+	return s.end != nil && (s.carriesAnswers || s.head == nil || s.exchange.Status >= http.StatusMultipleChoices)
+}
+
+// settled reports whether there is nothing more to wait for.
+func (s *sent) settled() bool {
+	switch {
+	case s.over():
+		return true
+	case !s.wantsAnswer() && s.exchange != nil:
+		return s.delivered()
+	}
+	return s.answered() && (s.exchange == nil || s.head != nil)
+}
+
+// observe takes in an event of its HTTP exchange.
+func (s *sent) observe(event *wire.Event) {
+	switch event.Kind {
+	case wire.Response:
+		s.head = event
+	case wire.End:
+		s.end = event
+	case wire.Frame, wire.Body:
+		if event.SSE == nil {
+			s.body = event.Raw
+		}
+	default:
+	}
+	if event.SSE != nil && event.SSE.HasID {
+		s.eventID = event.SSE.ID
+	}
+	if len(s.events) < mostStreamEvents && (event.Kind != wire.End || event.Err != nil) {
+		s.events = append(s.events, event)
+	}
+}
+
+// ordered returns the answers in the order of the requests.
+func (s *sent) ordered() []*arrival {
+	var answers []*arrival
+	for _, id := range append(slices.Clone(s.ids), "") {
+		if answer := s.answers[id]; answer != nil {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
+
+// value returns what patterns see: the answer, or for a batch that was not refused whole, the list of them.
+func (s *sent) value() gjson.Result {
+	answers := s.ordered()
+	switch {
+	case len(answers) == 0:
+		return gjson.Result{}
+	case !s.isBatch() || answers[0] == s.answers[""] && !answers[0].event.JSON().IsArray():
+		return answers[0].message.JSON
+	}
+	raws := make([]string, len(answers))
+	for i, answer := range answers {
+		raws[i] = answer.message.JSON.Raw
+	}
+	return gjson.Parse("[" + strings.Join(raws, ",") + "]")
+}
+
+func (s *sent) view() gjson.Result {
+	if s.head == nil {
+		return gjson.Result{}
+	}
+	return viewOf(s.exchange, result.Server, s.body, s.eventID)
+}
+
+func (s *sent) reply() *Reply {
+	reply := &Reply{Request: s.event, Body: s.body, Events: slices.Concat(withHead(s.event), s.events)}
+	if s.head != nil {
+		reply.HTTP = s.exchange
+	}
+	for _, answer := range s.ordered() {
+		if reply.Answer == nil {
+			reply.Answer, reply.Result, reply.Error = answer.message, answer.message.Result, answer.message.Error
+		}
+		if !slices.Contains(reply.Events, answer.event) {
+			reply.Events = append(reply.Events, answer.event)
+		}
+	}
+	return reply
+}
+
+// withHead returns a client's frame after the head of the HTTP request that carried it.
+func withHead(event *wire.Event) []*wire.Event {
+	if event.Kind != wire.Frame || event.HTTP == nil || event.From != result.Client {
+		return []*wire.Event{event}
+	}
+	return []*wire.Event{{Kind: wire.Request, From: event.From, At: event.At, HTTP: event.HTTP}, event}
+}
+
+// cut returns an error if the exchange failed before what it owed had come.
+func (s *sent) cut() error {
+	if s.end == nil || s.end.Err == nil || s.head != nil && (s.answered() || !s.wantsAnswer() || s.exchange.Status >= http.StatusMultipleChoices) {
+		return nil
+	}
+	return closure{s.end}
+}
+
+func (s *sent) endedEmpty() error {
+	return fmt.Errorf("the exchange ended with HTTP %d and no JSON-RPC response", s.exchange.Status)
+}
