@@ -167,7 +167,7 @@ func (s *Server) compose(request *wire.Message, revision spec.Revision, answer r
 	frame := make([]byte, 0, len(answer.result)+len(answer.failure)+200)
 	frame = append(frame, `{"jsonrpc":"2.0",`...)
 	switch {
-	case isID(request.ID) && !request.IsResponse() || answer.failure == "" && request.ID.Exists():
+	case isID(request.ID) && !request.Result.Exists() && !request.Error.Exists(), answer.failure == "" && request.ID.Exists():
 		frame = append(append(append(frame, `"id":`...), request.ID.Raw...), ',')
 	case !spec.ErrorsWithoutID.Has(revision):
 		frame = append(frame, `"id":null,`...)

@@ -118,11 +118,14 @@ func (d *Definition) Extend(documents ...yamlfile.Node) (*Definition, error) {
 			return nil, err
 		}
 	}
+	if err := extended.checkReveals(); err != nil {
+		return nil, err
+	}
 	extended.declared = gjson.Parse(extended.capabilities())
 	for _, revision := range spec.Revisions {
 		extended.views[revision] = sync.OnceValue(func() *view { return extended.newView(revision) })
 	}
-	return extended, extended.checkReveals()
+	return extended, nil
 }
 
 func (d *Definition) read(node yamlfile.Node) error {

@@ -133,6 +133,9 @@ func (f *Fault) setParameter(argument string) error {
 	if f.Parameter == "" {
 		return fmt.Errorf("the fault %s takes no value", f.Name)
 	}
+	if argument == "" {
+		return fmt.Errorf("the fault %s needs a value after =", f.Name)
+	}
 	documents, err := yamlfile.Parse(f.Name, []byte(f.Parameter+": "+argument))
 	if err != nil {
 		return err
