@@ -1,0 +1,135 @@
+package monitor
+
+import (
+	"maps"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+func serverRequest(msg *message) {
+	if msg.Method == "elicitation/create" {
+		msg.session.noteElicitation(msg.Params)
+	}
+	if msg.Method == "ping" {
+		return
+	}
+	if msg.monitor.greeted && !msg.demand("lifecycle.quiet-before-initialized", msg.session.initialized,
+		"%s was sent before notifications/initialized", msg.Method) {
+		return
+	}
+	if msg.method != nil {
+		judgeAsk(msg.scene, msg.method, msg.Params, msg.session.client.capabilities)
+	}
+}
+
+func judgeInputRequired(request *call, answer *message) {
+	if !answer.check("input.only-on-supported-methods", slices.Contains(spec.InputMethods, request.Method),
+		"%s was answered with input_required", request.Method) {
+		return
+	}
+	const id = "input.result-shape"
+	asks, state := answer.Result.Get("inputRequests"), answer.Result.Get("requestState")
+	if !answer.check(id, asks.Exists() || state.Exists(), "result: want inputRequests, requestState or both, got neither") ||
+		!answer.judgeShape(id, "InputRequiredResult", "result", answer.Result) {
+		return
+	}
+	seen := map[string]bool{}
+	asks.ForEach(func(name, ask gjson.Result) bool {
+		answer.check(id, !seen[name.Str], "result.inputRequests: the key %s is given twice", name.Raw)
+		seen[name.Str] = true
+		if method := spec.FindMethod(answer.revision, result.Server, ask.Get("method").Str); method != nil {
+			judgeAsk(answer.scene, method, ask.Get("params"), request.Meta(spec.MetaCapabilities))
+		}
+		return true
+	})
+}
+
+// judgeAsk judges what a server asks of a client, whether in a request or in an input_required result.
+func judgeAsk(s scene, method *spec.Method, params, declared gjson.Result) {
+	if method.Capability == "" || !declared.IsObject() {
+		return
+	}
+	need := func(id, capability string) bool {
+		return s.check(id, spec.Declares(declared, capability), "%s needs the %s capability, which the client did not declare", method.Name, capability)
+	}
+	if !need("capabilities.client-respected", method.Capability) {
+		return
+	}
+	switch method.Name {
+	case "sampling/createMessage":
+		if params.Get("tools").Exists() || params.Get("toolChoice").Exists() {
+			need("sampling.tools-declared", "sampling.tools")
+		}
+		if context := params.Get("includeContext"); context.Exists() && context.Str != "none" {
+			need("sampling.context-declared", "sampling.context")
+		}
+		judgeToolTurns(s, params.Get("messages"))
+	case "elicitation/create":
+		if params.Get("mode").Str == "url" {
+			need("elicitation.mode-declared", "elicitation.url")
+			judgeElicitationURL(s, params.Get("url").Str)
+			return
+		}
+		// A client that names no mode supports forms.
+		if spec.Declares(declared, "elicitation.url") {
+			need("elicitation.mode-declared", "elicitation.form")
+		}
+		message := params.Get("message").Str
+		s.check("elicitation.form-has-no-links", !strings.Contains(message, "https://") && !strings.Contains(message, "http://"),
+			"the message of a form holds a URL: %s", message)
+	}
+}
+
+// judgeToolTurns holds each tool_use to a next message that has its tool_result, and nothing but results.
+func judgeToolTurns(s scene, messages gjson.Result) {
+	const id = "sampling.tool-results-balanced"
+	open := map[string]bool{}
+	for i, turn := range append(messages.Array(), gjson.Result{}) {
+		blocks, uses, results := turn.Get("content").Array(), map[string]bool{}, 0
+		for _, block := range blocks {
+			switch block.Get("type").Str {
+			case "tool_use":
+				uses[block.Get("id").Str] = true
+			case "tool_result":
+				results++
+				use := block.Get("toolUseId")
+				if !s.check(id, open[use.Str], "messages[%d]: no tool_use in the message before has the id %s", i, use.Raw) {
+					return
+				}
+				delete(open, use.Str)
+			}
+		}
+		if len(open) > 0 {
+			s.violate(id, "messages[%d]: the next message has no tool_result for %q", i-1, slices.Sorted(maps.Keys(open)))
+			return
+		}
+		if results > 0 && (results < len(blocks) || turn.Get("role").Str != "user") {
+			s.violate(id, "messages[%d]: tool results need a user message that holds nothing else", i)
+			return
+		}
+		open = uses
+	}
+}
+
+func judgeElicitationURL(s scene, text string) {
+	address, err := url.Parse(text)
+	if err != nil {
+		return
+	}
+	ip, _ := netip.ParseAddr(address.Hostname())
+	development := ip.IsLoopback() || ip.IsPrivate() || strings.HasSuffix("."+address.Hostname(), ".localhost")
+	s.check("elicitation.url-is-https", address.Scheme == "https" || development, "url: want an https: URL, got %s", text)
+}
+
+func (s *session) noteElicitation(params gjson.Result) {
+	if id := params.Get("elicitationId"); id.Exists() {
+		s.elicitations.put(keyOf(id.Str), struct{}{})
+	}
+}

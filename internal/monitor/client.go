@@ -1,0 +1,118 @@
+package monitor
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+func (m *Monitor) clientRequest(request *call) {
+	switch request.Method {
+	case "logging/setLevel":
+		request.session.logs.ask(severityOf(request.Params.Get("level")))
+	case listen:
+		request.session.subscriptions.put(idKey(request.ID), struct{}{})
+	}
+	if request.silent {
+		return
+	}
+	request.judgeHeaders()
+	request.judgeCursor()
+	if !request.stateless() {
+		m.judgeOrder(request)
+		return
+	}
+	request.pass("client.no-responses")
+	if request.Meta(spec.MetaVersion).Exists() {
+		request.pass("client.request-meta")
+		request.check("client.client-info", request.Meta(spec.MetaClientInfo).Exists(), "params._meta of %s has no %s", request.Method, spec.MetaClientInfo)
+		request.judgeRetry()
+	}
+}
+
+// judgeOrder holds a request to its place in the handshake, and to what the handshake settled.
+func (m *Monitor) judgeOrder(request *call) {
+	s := request.session
+	switch {
+	case request.Method == "initialize":
+		request.check("client.initialize-first", !request.Frame.JSON().IsArray(), "initialize was sent in a batch")
+	case request.Method == "ping":
+	case !m.greeted:
+		request.violate("client.initialize-first", "%s was sent before initialize", request.Method)
+	case s.handshake != nil:
+		if !s.busy && !s.initialized {
+			// Over HTTP a request may overtake the notification.
+			m.atFinish(func() {
+				request.after(s.handshake).check("client.initialized-sent", s.initialized, "the client went on to %s, and never sent notifications/initialized", request.Method)
+			})
+		}
+		s.busy = true
+		if declared := s.server.capabilities; request.method != nil && request.method.Capability != "" && declared.IsObject() {
+			used := request.after(s.handshake)
+			used.subject = request.Method
+			used.check("client.server-capabilities-respected", spec.Declares(declared, request.method.Capability),
+				"%s needs the %s capability, which the server did not declare", request.Method, request.method.Capability)
+		}
+	}
+}
+
+func (m *Monitor) clientNotification(msg *message) {
+	if msg.Method == "notifications/initialized" {
+		msg.session.initialized = true
+		msg.pass("client.initialized-sent")
+		if msg.session.handshake != nil && m.options.Judged != msg.from {
+			// Nothing that the server sends from now on can be too early.
+			scene{monitor: m, revision: msg.revision}.pass("lifecycle.quiet-before-initialized")
+		}
+	}
+	msg.judgeHeaders()
+}
+
+func clientResult(request *call, answer *message, typeName string) {
+	answer.pass("client.answers-requests")
+	if request.Method == "ping" {
+		judgePing(answer)
+		return
+	}
+	answer.subject = request.Method
+	answer.judgeShape("client.result-shape", typeName, "result", answer.Result)
+	if declared := answer.session.client.capabilities; declared.IsObject() {
+		answer.check("client.served-are-declared", spec.Declares(declared, request.method.Capability),
+			"%s was served, but the %s capability is not declared", request.Method, request.method.Capability)
+	}
+}
+
+func (c *call) judgeCursor() {
+	cursor, cursors := c.Params.Get("cursor"), &c.session.cursors
+	// Without a session, a cursor may have come over another connection.
+	if c.method == nil || c.method.Params != "PaginatedRequestParams" || !cursor.Exists() || c.stateless() && !cursors.has(keyOf(c.Method)) {
+		return
+	}
+	c.check("client.cursor-is-opaque", cursors.mayHave(keyOf(c.Method, cursor.Str)), "params.cursor: no page of %s gave the cursor %s", c.Method, cursor.Raw)
+}
+
+// roundKey is the key of what a retry must repeat: the method, its subject and the state.
+func (c *call) roundKey(state gjson.Result) key {
+	return keyOf(c.Method, c.name().Str, state.Type.String(), state.Str)
+}
+
+func (s *session) noteRound(request *call, answer *message) {
+	if request.Params.Get("inputResponses").Exists() || request.Params.Get("requestState").Exists() {
+		s.rounds.remove(request.roundKey(request.Params.Get("requestState")))
+	}
+	s.rounds.put(request.roundKey(answer.Result.Get("requestState")), idKey(request.ID))
+}
+
+func (c *call) judgeRetry() {
+	state, rounds := c.Params.Get("requestState"), &c.session.rounds
+	isRetry := state.Exists() || c.Params.Get("inputResponses").Exists()
+	if !isRetry || !slices.Contains(spec.InputMethods, c.Method) || rounds.forgot || !rounds.some(func(key) bool { return true }) {
+		return
+	}
+	first, asked := rounds.get(c.roundKey(state))
+	if c.check("client.request-state-echoed", asked, "params.requestState: want what input_required gave for this request, got %s", spec.Show(state)) {
+		c.check("client.retry-has-new-id", first != idKey(c.ID), "the retry has the id of the request before it")
+	}
+}

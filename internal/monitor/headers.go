@@ -1,0 +1,87 @@
+package monitor
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// judgeHeaders judges the head of the POST that carried a client's message.
+func (msg *message) judgeHeaders() {
+	s := msg.stream
+	if s == nil || msg.silent {
+		return
+	}
+	head := msg.after(s.opening)
+	head.subject = ""
+	head.check("client.http-post", s.Method == http.MethodPost, "a message was sent with %s", s.Method)
+	head.check("client.http-content-type", wire.MediaType(s.RequestHeader) == jsonType,
+		"Content-Type: want %s, got %q", jsonType, s.RequestHeader.Get("Content-Type"))
+	s.judgeAccept(head, jsonType, streamType)
+	switch {
+	case msg.Method == "initialize":
+	case !msg.stateless():
+		s.judgeSession(head)
+	case msg.IsRequest():
+		s.judgeMirror(head, "client.http-version-header", spec.HeaderVersion, msg.Meta(spec.MetaVersion).Str)
+		s.judgeMirror(head, "client.http-method-header", spec.HeaderMethod, msg.Method)
+		if member := spec.NameParams[msg.Method]; member != "" {
+			s.judgeMirror(head, "client.http-name-header", spec.HeaderName, msg.Params.Get(member).Str)
+		}
+	}
+}
+
+// judgeBodiless judges the head of a client's GET or DELETE.
+func (s *stream) judgeBodiless(head scene) {
+	if s.session.handshake == nil || s.Method != http.MethodGet && s.Method != http.MethodDelete {
+		return
+	}
+	if s.Method == http.MethodGet {
+		s.judgeAccept(head, streamType)
+	}
+	s.judgeSession(head)
+}
+
+func (s *stream) judgeAccept(head scene, needed ...string) {
+	accept := strings.Join(s.RequestHeader.Values("Accept"), ", ")
+	var listed []string
+	for item := range strings.SplitSeq(strings.ToLower(accept), ",") {
+		name, _, _ := strings.Cut(item, ";")
+		listed = append(listed, strings.TrimSpace(name))
+	}
+	missing := slices.ContainsFunc(needed, func(name string) bool { return !slices.Contains(listed, name) })
+	head.check("client.http-accept", !missing, "Accept of a %s: want %s, got %q", s.Method, strings.Join(needed, " and "), accept)
+}
+
+// judgeSession holds a request's head to what the handshake settled.
+func (s *stream) judgeSession(head scene) {
+	if s.session.id != "" {
+		head.check("client.http-session-id", s.RequestHeader.Get(spec.HeaderSession) == s.session.id,
+			"a %s lacks the %s that the server gave", s.Method, spec.HeaderSession)
+	}
+	if s.session.version != string(s.session.revision) || s.session.handshake == nil {
+		return
+	}
+	version := s.RequestHeader.Get(spec.HeaderVersion)
+	if head.check("client.http-version-header", version != "", "a %s after initialize has no %s", s.Method, spec.HeaderVersion) {
+		head.check("client.http-version-negotiated", version == s.session.version, "%s: want %q, got %q", spec.HeaderVersion, s.session.version, version)
+	}
+}
+
+// judgeMirror holds a header to the part of the body that it mirrors. An empty part has its own finding.
+func (s *stream) judgeMirror(head scene, id, name, want string) {
+	if want == "" {
+		return
+	}
+	got := s.RequestHeader.Get(name)
+	kept := got == want
+	if name == spec.HeaderName {
+		decoded, err := spec.DecodeHeader(got)
+		kept = err == nil && decoded == want && (got != want || spec.EncodeHeader(want) == want)
+		want = spec.EncodeHeader(want)
+	}
+	head.check(id, kept, "%s: want %q, got %q", name, want, got)
+}

@@ -1,0 +1,188 @@
+package monitor
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const jsonType, streamType = "application/json", "text/event-stream"
+
+// stream is an HTTP exchange that has not ended.
+type stream struct {
+	*wire.Exchange
+	number  uint64
+	session *session
+	// opening and head are the events of the two heads.
+	opening, head *wire.Event
+	// calls are the requests that were posted, and broken says that something unreadable was.
+	calls  []*call
+	broken bool
+	// spoke says that the response has had some content, and announced that it has had an endpoint event.
+	spoke, announced bool
+}
+
+// request returns the one request that a stream answers, or nil.
+func (s *stream) request() *call {
+	if s == nil || len(s.calls) != 1 {
+		return nil
+	}
+	return s.calls[0]
+}
+
+// resumes reports whether the stream may replay what another has carried.
+func (s *stream) resumes() bool {
+	return s != nil && s.Method == http.MethodGet && s.RequestHeader.Get(spec.HeaderLastEventID) != ""
+}
+
+func (s *stream) refused() bool { return s.Status >= http.StatusMultipleChoices }
+
+// posted reports whether the request was a POST of sound messages.
+func (s *stream) posted() bool { return s.Method == http.MethodPost && s.Sent != nil && !s.broken }
+
+// colour sets what the request says of the frames that answer it.
+func (s *stream) colour(answer *scene) {
+	if request := s.request(); request != nil {
+		answer.revision = request.revision
+	}
+}
+
+func (m *Monitor) requestHead(event *wire.Event) {
+	s := &stream{Exchange: event.HTTP, number: m.clock, session: m.current, opening: event}
+	name := s.RequestHeader.Get(spec.HeaderSession)
+	if m.options.Transport == wire.HTTPSSE {
+		name = endpointName(s.URL, "")
+	}
+	if named, known := m.sessions.get(keyOf(name)); known {
+		s.session = named
+	}
+	m.streams[event.HTTP] = s
+	if s.Method != http.MethodPost {
+		s.judgeBodiless(m.sceneOf(event, s.session.inForce()))
+	}
+}
+
+// endpointName names an HTTP+SSE session by the address that it posts to.
+func endpointName(base, reference string) string {
+	address, err := url.Parse(base)
+	if err == nil {
+		address, err = address.Parse(strings.TrimSpace(reference))
+	}
+	if err != nil {
+		return ""
+	}
+	return address.RequestURI()
+}
+
+// sceneOf sets a verdict on a response after its request.
+func (s *stream) sceneOf(m *Monitor, event *wire.Event) scene {
+	answer := m.sceneOf(event, s.session.inForce()).after(s.opening, s.Sent)
+	s.colour(&answer)
+	return answer
+}
+
+func (m *Monitor) responseHead(event *wire.Event) {
+	s := m.streams[event.HTTP]
+	if s == nil {
+		return
+	}
+	s.head = event
+	if s.refused() {
+		for _, request := range s.calls {
+			request.withdraw()
+		}
+		return
+	}
+	head, mediaType := s.sceneOf(m, event), wire.MediaType(s.ResponseHeader)
+	if request, id := s.request(), s.ResponseHeader.Get(spec.HeaderSession); id != "" && request != nil && request.Method == "initialize" {
+		s.session.id = id
+		m.sessions.put(keyOf(id), s.session)
+		head.check("http.session-id-characters", !strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' }),
+			"%s holds a space, or a character that is not visible ASCII", spec.HeaderSession)
+	}
+	switch {
+	case s.Method == http.MethodGet && mediaType == streamType && !s.resumes():
+		head.pass("http.no-response-on-get")
+	case !s.posted():
+	case len(s.calls) == 0:
+		s.spoke = !head.check("http.notification-accepted", s.Status == http.StatusAccepted, "HTTP status: want 202 or an error, got %d", s.Status)
+	case !s.calls[0].broken && !s.calls[0].foreign():
+		s.broken = !head.check("http.response-content-type", mediaType == jsonType || mediaType == streamType,
+			"Content-Type of the %d response: want %s or %s, got %q", s.Status, jsonType, streamType, mediaType)
+	}
+}
+
+// responsePart judges a part of a response as HTTP, and reports whether it is also JSON-RPC to be judged.
+func (m *Monitor) responsePart(event *wire.Event) (isRPC bool) {
+	s := m.streams[event.HTTP]
+	if s == nil {
+		return false
+	}
+	first, part := !s.spoke, s.sceneOf(m, event)
+	s.spoke = true
+	if wire.IsLimit(event.Err) {
+		part.violate("transport.within-limits", "%v", event.Err)
+		return false
+	}
+	if s.refused() {
+		// The body of a refusal may be anything. Only what is plainly a JSON-RPC error is read as one.
+		return s.Method == http.MethodPost && event.JSON().Get("jsonrpc").Str == "2.0" && event.JSON().Get("error").IsObject()
+	}
+	if event.SSE != nil {
+		m.judgeEvent(s, part, event)
+	}
+	switch {
+	case s.Method != http.MethodPost || m.options.Transport == wire.HTTPSSE:
+		return s.Method == http.MethodGet && event.SSE != nil
+	case s.posted() && len(s.calls) == 0:
+		if first {
+			part.violate("http.notification-accepted", "the 202 response has a body")
+		}
+		return false
+	}
+	return !s.broken || event.JSON().Get("jsonrpc").Exists()
+}
+
+func (m *Monitor) judgeEvent(s *stream, part scene, event *wire.Event) {
+	if id := event.SSE.ID; event.SSE.HasID && id != "" && !s.resumes() {
+		part.check("http.event-id-unique", !s.session.eventIDs.has(keyOf(id)), "two events have the id %q", id)
+		s.session.eventIDs.put(keyOf(id), struct{}{})
+	}
+	if event.Kind == wire.Signal && strings.Contains(string(event.Raw), `"jsonrpc"`) {
+		part.violate("sse.events-well-formed", `a message came in an event of type %q, but clients read only "message" events`, event.SSE.Type)
+	}
+	if m.options.Transport != wire.HTTPSSE || s.Method != http.MethodGet {
+		return
+	}
+	if event.SSE.Type == "endpoint" {
+		part.check("sse.endpoint-event", strings.TrimSpace(string(event.Raw)) != "", "the endpoint event has no URI")
+		name := keyOf(endpointName(s.URL, string(event.Raw)))
+		if s.session, _ = m.sessions.get(name); s.session == nil {
+			s.session = m.newSession()
+			m.sessions.put(name, s.session)
+		}
+		s.announced = true
+	} else if event.Kind == wire.Frame && !s.announced {
+		part.violate("sse.endpoint-event", "a message came before the endpoint event")
+	}
+}
+
+func (m *Monitor) exchangeEnd(event *wire.Event) {
+	s := m.streams[event.HTTP]
+	if s == nil {
+		return
+	}
+	delete(m.streams, event.HTTP)
+	for _, request := range s.calls {
+		switch {
+		case request.answered:
+		case s.head == nil || event.Err != nil && !s.spoke:
+			request.withdraw()
+		case request.stateless():
+			request.release()
+		}
+	}
+}

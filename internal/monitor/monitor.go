@@ -1,0 +1,152 @@
+// Package monitor judges all that can be judged by only watching a connection: framing,
+// envelopes, ids, each method's schema, capabilities, progress, subscriptions and HTTP heads.
+//
+// It follows both sides with the same code, and gives verdicts on one. What the other side
+// broke, it broke on purpose, so whatever comes of that is not judged.
+package monitor
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// mostDeferred bounds the verdicts that wait for the end of the connection.
+const mostDeferred = 64
+
+// Options says whom a monitor judges, and where the verdicts go.
+type Options struct {
+	Judged result.Role
+	// Revision holds until one is negotiated or seen. It may be empty.
+	Revision  spec.Revision
+	Transport wire.Transport
+	Ledger    *verdict.Ledger
+	// Capabilities are the judged side's, if they are known beforehand.
+	Capabilities gjson.Result
+}
+
+// Monitor watches one connection, or all the sessions of one HTTP endpoint. It is safe for concurrent use.
+type Monitor struct {
+	options Options
+	mutex   sync.Mutex
+	// clock counts events, to order them.
+	clock uint64
+	// current is the session of whatever names none.
+	current  *session
+	sessions recent[*session]
+	streams  map[*wire.Exchange]*stream
+	// greeted says that the client has sent initialize, and hungUp that the unjudged side has closed the connection.
+	greeted, hungUp bool
+	passed          map[string]bool
+	deferred        []func()
+}
+
+// New returns a monitor that has seen nothing.
+func New(options Options) *Monitor {
+	m := &Monitor{options: options, streams: map[*wire.Exchange]*stream{}, passed: map[string]bool{}}
+	m.current = m.newSession()
+	return m
+}
+
+// Observe judges the next event. It is a wire.Tap.
+func (m *Monitor) Observe(event *wire.Event) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.clock++
+	switch event.Kind {
+	case wire.Frame:
+		m.frame(event)
+	case wire.Request:
+		m.requestHead(event)
+	case wire.Response:
+		m.responseHead(event)
+	case wire.Signal, wire.Body:
+		m.responsePart(event)
+	case wire.End:
+		m.exchangeEnd(event)
+	case wire.Closed:
+		m.closed(event)
+	case wire.Stderr:
+	}
+}
+
+// Finish gives the verdicts that had to wait for the end of the connection.
+func (m *Monitor) Finish() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, judge := range m.deferred {
+		judge()
+	}
+	m.deferred = nil
+}
+
+// atFinish defers a verdict that a later frame could change.
+func (m *Monitor) atFinish(judge func()) {
+	if len(m.deferred) < mostDeferred {
+		m.deferred = append(m.deferred, judge)
+	}
+}
+
+// scene is the setting of a verdict.
+type scene struct {
+	monitor  *Monitor
+	revision spec.Revision
+	// silent is set for what the unjudged side did, what it provoked, and what already has its finding.
+	silent   bool
+	subject  string
+	evidence []*wire.Event
+}
+
+func (m *Monitor) sceneOf(event *wire.Event, revision spec.Revision) scene {
+	return scene{monitor: m, revision: revision, silent: event.From != m.options.Judged, evidence: []*wire.Event{event}}
+}
+
+// after returns the scene with its causes put first in the evidence.
+func (s scene) after(causes ...*wire.Event) scene {
+	s.evidence = slices.Concat(causes, s.evidence)
+	return s
+}
+
+// holds asks the catalogue whether a rule binds here, so that no rule needs to know its revisions, roles or transports.
+func (s scene) holds(id string) bool {
+	if s.silent {
+		return false
+	}
+	requirement, err := spec.Builtin().Find(id)
+	if err != nil {
+		panic(err)
+	}
+	options := &s.monitor.options
+	return requirement.Level[s.revision] != "" && requirement.Binds(options.Judged) && requirement.HoldsOver(options.Transport)
+}
+
+func (s scene) pass(id string) {
+	if !s.monitor.passed[id] && s.holds(id) {
+		s.monitor.passed[id] = true
+		s.monitor.options.Ledger.Pass(id, "")
+	}
+}
+
+func (s scene) violate(id, format string, args ...any) {
+	if s.holds(id) {
+		finding := verdict.Finding{Message: fmt.Sprintf(format, args...), Subject: s.subject, Evidence: s.evidence}
+		s.monitor.options.Ledger.Violate(id, finding)
+	}
+}
+
+// check records whether a rule was kept, and returns that.
+func (s scene) check(id string, kept bool, format string, args ...any) bool {
+	if kept {
+		s.pass(id)
+	} else {
+		s.violate(id, format, args...)
+	}
+	return kept
+}

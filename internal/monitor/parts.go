@@ -1,0 +1,93 @@
+package monitor
+
+import (
+	"cmp"
+	"mime"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+// part is an object inside a message.
+type part struct {
+	gjson.Result
+	in    *message
+	place func() spec.Place
+}
+
+// judgePart applies the rules that hold for an object of some type wherever it appears.
+func (msg *message) judgePart(typeName string, value gjson.Result, place func() spec.Place) {
+	p := part{value, msg, place}
+	switch typeName {
+	case "MetaObject":
+		p.judgeMeta()
+	case "Extensions":
+		p.ForEach(func(name, _ gjson.Result) bool {
+			p.check("capabilities.extension-names", isMetaKey(name.Str) && strings.Contains(name.Str, "/"), "",
+				`keys such as "com.example/name"`, name)
+			return true
+		})
+	case "Icon":
+		scheme, _, _ := strings.Cut(strings.ToLower(p.Get("src").Str), ":")
+		p.check("icons.safe-uri", slices.Contains([]string{"https", "http", "data"}, scheme), ".src", "an https: or data: URI", p.Get("src"))
+	case "Media":
+		id := "content.media-type"
+		if strings.HasPrefix(place().Path, "result.messages") {
+			id = "prompts.media-type"
+		}
+		mediaType, _, err := mime.ParseMediaType(p.Get("mimeType").Str)
+		p.check(id, err == nil && strings.Contains(mediaType, "/"), ".mimeType", `a MIME type such as "image/png"`, p.Get("mimeType"))
+	case "Annotations":
+		if stamp := p.Get("lastModified"); stamp.Exists() {
+			_, err := time.Parse(time.RFC3339, stamp.Str)
+			p.check("content.last-modified", err == nil, ".lastModified", `a time such as "2025-01-12T15:00:58Z"`, stamp)
+		}
+	case "Root":
+		p.check("client.roots-are-files", strings.HasPrefix(p.Get("uri").Str, "file://"), ".uri", "a file:// URI", p.Get("uri"))
+	}
+}
+
+// check is scene.check for a member of the part. It works out the path only for a finding.
+func (p part) check(id string, kept bool, member, want string, got gjson.Result) {
+	if kept {
+		p.in.pass(id)
+		return
+	}
+	place, found := p.place(), p.in.scene
+	found.subject = cmp.Or(found.subject, place.Subject)
+	found.violate(id, "%s%s: want %s, got %s", place.Path, member, want, spec.Show(got))
+}
+
+var (
+	metaKey = sync.OnceValue(func() *regexp.Regexp {
+		const label, name = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`, `[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?`
+		return regexp.MustCompile(`^(` + label + `(\.` + label + `)*/)?(` + name + `)?$`)
+	})
+	traceParent = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-.*)?$`)
+	})
+)
+
+func isMetaKey(name string) bool {
+	switch name {
+	case spec.MetaVersion, spec.MetaCapabilities, spec.MetaClientInfo, spec.MetaServerInfo, spec.MetaProgressToken:
+		return true // nearly every frame has these, and the regexp is slow
+	}
+	return metaKey().MatchString(name)
+}
+
+func (p part) judgeMeta() {
+	p.ForEach(func(name, value gjson.Result) bool {
+		p.check("meta.key-format", isMetaKey(name.Str), "", `keys such as "com.example/name" or "name"`, name)
+		if name.Str == "traceparent" {
+			p.check("meta.trace-context", traceParent().MatchString(value.Str), ".traceparent", "a W3C traceparent", value)
+		}
+		return true
+	})
+}

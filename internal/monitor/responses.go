@@ -1,0 +1,165 @@
+package monitor
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+func (m *Monitor) response(msg *message) {
+	if msg.from == result.Client && msg.stateless() && !msg.receiver().pending.has(idKey(msg.ID)) {
+		msg.violate("client.no-responses", "the client sent a response")
+		return
+	}
+	if msg.from == result.Client {
+		msg.judgeHeaders()
+	}
+	request := m.match(msg)
+	if request == nil {
+		if msg.from != m.options.Judged {
+			msg.broken = true
+			msg.garble()
+		}
+		return
+	}
+	request.answered = true
+	request.release()
+	msg.revision, msg.subject = request.revision, request.name().Str
+	msg.scene = msg.after(request.Frame)
+	if msg.Result.Exists() && msg.from == result.Server {
+		m.learn(request, msg)
+	}
+	request.endProgress(msg)
+	if request.Method == "logging/setLevel" {
+		msg.session.logs.settle(msg.Result.Exists() && !request.broken, m.clock)
+	}
+	if !msg.Result.Exists() {
+		if request.Method == "initialize" {
+			request.withdraw()
+		}
+		judgeError(request, msg)
+		return
+	}
+	if request.broken || request.foreign() {
+		msg.silent = true
+	}
+	judgeResult(request, msg)
+}
+
+// match finds the request that a response answers, and judges the response's id.
+func (m *Monitor) match(msg *message) *call {
+	asker := msg.receiver()
+	if m.options.Transport == wire.HTTP && msg.from == result.Server && msg.stream != nil {
+		if msg.stream.Method == http.MethodPost {
+			return msg.stream.match(msg)
+		}
+		if !msg.stream.resumes() {
+			msg.violate("http.no-response-on-get", "a response came on the GET stream, which resumes no request")
+			return nil
+		}
+	}
+	request, found := asker.pending.get(idKey(msg.ID))
+	switch {
+	case found:
+		msg.matched(request)
+		return request
+	case msg.stream.resumes() || asker.pending.forgot:
+	case asker.garbled:
+		msg.judgeRefusal()
+	case msg.ID.Type == gjson.Null:
+		m.anonymous(msg)
+	case asker.issued.has(idKey(msg.ID)):
+		msg.violate("jsonrpc.single-response", "a request that had been answered was answered again")
+	default:
+		request, _ = asker.pending.get(idKey(otherType(msg.ID)))
+		msg.mismatched(request)
+		return request
+	}
+	return nil
+}
+
+// match is the monitor's match for the response to a POST, which can only answer what was posted.
+func (s *stream) match(msg *message) *call {
+	id := idKey(msg.ID)
+	own := slices.IndexFunc(s.calls, func(c *call) bool { return !c.answered && idKey(c.ID) == id })
+	switch {
+	case own >= 0:
+		msg.matched(s.calls[own])
+		return s.calls[own]
+	case len(s.calls) == 0 && !s.broken:
+		// The status or the body that answers a notification has its own rule.
+	case s.refused():
+		if len(s.calls) == 1 && !s.broken && namesItsRequest(s.calls[0], msg) {
+			msg.mismatched(s.calls[0])
+		}
+	case s.broken || slices.ContainsFunc(s.calls, func(c *call) bool { return c.broken }):
+		msg.judgeRefusal()
+	case slices.ContainsFunc(s.calls, func(c *call) bool { return idKey(c.ID) == id }):
+		msg.after(s.Sent).violate("jsonrpc.single-response", "a request that had been answered was answered again")
+	case len(s.calls) == 1 && !s.calls[0].answered:
+		msg.mismatched(s.calls[0])
+		return s.calls[0]
+	default:
+		msg.mismatched(nil)
+	}
+	return nil
+}
+
+// namesItsRequest reports whether a refusal shows that the server had read the request, and so its id.
+func namesItsRequest(request *call, refusal *message) bool {
+	read := []int64{spec.MethodNotFound, spec.InvalidParams, spec.MissingCapability, spec.UnsupportedVersion}
+	return request.stateless() && !request.foreign() && slices.Contains(read, refusal.Error.Get("code").Int())
+}
+
+func (msg *message) matched(request *call) {
+	msg.pass("jsonrpc.response-id-matches")
+	msg.pass("jsonrpc.single-response")
+	if at := msg.receiver().notifiedAt; at != 0 && at < request.at {
+		msg.pass("jsonrpc.notification-unanswered")
+	}
+	if request.stateless() {
+		msg.pass("lifecycle.no-server-requests")
+	}
+}
+
+// mismatched faults a response's id. request is the one that it is meant for, if that is known.
+func (msg *message) mismatched(request *call) {
+	if request == nil {
+		msg.violate("jsonrpc.response-id-matches", "no request has the id %s", spec.Show(msg.ID))
+		return
+	}
+	msg.after(request.Frame).violate("jsonrpc.response-id-matches", "id: want %s, got %s", request.ID.Raw, spec.Show(msg.ID))
+}
+
+// otherType turns "7" into 7, and 7 into "7".
+func otherType(id gjson.Result) gjson.Result {
+	if id.Type == gjson.String {
+		return gjson.Result{Type: gjson.JSON, Raw: id.Str}
+	}
+	return gjson.Result{Type: gjson.String, Str: id.Raw}
+}
+
+// anonymous judges a response with a null or absent id, where nothing unreadable was sent.
+// It answers either a notification or a request, and only the end shows whether a request went without.
+func (m *Monitor) anonymous(msg *message) {
+	asker, at := msg.receiver(), m.clock
+	notification := asker.notification
+	waiting := func(c *call) bool { return c.at < at && !c.cancelled && c.Method != listen }
+	judge := func() {
+		if notification == nil || asker.pending.some(waiting) {
+			msg.violate("jsonrpc.response-id-matches", "id: want that of the request, got %s", spec.Show(msg.ID))
+		} else {
+			msg.after(notification).violate("jsonrpc.notification-unanswered", "a notification was answered")
+		}
+	}
+	if notification != nil && asker.pending.some(waiting) {
+		m.atFinish(judge)
+	} else {
+		judge()
+	}
+}

@@ -1,0 +1,108 @@
+package monitor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+func judgeResult(request *call, answer *message) {
+	typeName := resultType(request, answer)
+	if answer.from == result.Server {
+		notePage(request, answer)
+	}
+	if typeName == "InputRequiredResult" {
+		answer.session.noteRound(request, answer)
+	}
+	if answer.silent || typeName == "" {
+		return
+	}
+	if answer.from == result.Client {
+		clientResult(request, answer, typeName)
+		return
+	}
+	if answer.stateless() && answer.Result.IsObject() {
+		general := answer.scene
+		general.subject = ""
+		general.check("meta.server-info", answer.Meta(spec.MetaServerInfo).Exists(), "result._meta has no %s", spec.MetaServerInfo)
+		if answer.Meta(spec.MetaServerInfo).Exists() {
+			general.pass("meta.server-info-shape")
+		}
+	}
+	switch {
+	case request.Method == "ping":
+		judgePing(answer)
+	case typeName == "InputRequiredResult":
+		judgeInputRequired(request, answer)
+	case typeName == "SubscriptionsListenResult":
+		if answer.judgeShape(shapeRules[typeName], typeName, "result", answer.Result) {
+			answer.judgeSubscriptionID(request)
+		}
+	default:
+		answer.judgeShape(shapeRules[typeName], typeName, "result", answer.Result)
+		if answer.stateless() && answer.Result.Get("ttlMs").Exists() {
+			answer.pass("caching.hints-present")
+		}
+	}
+}
+
+// resultType returns the wire type that a result must be, or "" where the core does not say.
+func resultType(request *call, answer *message) string {
+	if request.method == nil {
+		return ""
+	}
+	if !answer.stateless() {
+		if spec.CoreTasks.Has(answer.revision) && request.Params.Get("task").Exists() && answer.Result.Get("task").Exists() {
+			return "CreateTaskResult"
+		}
+		return request.method.Result
+	}
+	switch kind := answer.Result.Get("resultType"); {
+	case kind.Str == "input_required":
+		answer.pass("result.type-present")
+		return "InputRequiredResult"
+	case kind.Str == "complete":
+		answer.pass("result.type-present")
+	case kind.Type == gjson.String:
+		extended := len(request.Meta(spec.MetaCapabilities).Get("extensions").Map()) > 0
+		answer.check("result.type-present", extended && kind.Str != "",
+			`result.resultType: want "complete", "input_required" or a type of an extension that the client declared, got %s`, kind.Raw)
+		return ""
+	case answer.Result.Get("inputRequests").Exists() || answer.Result.Get("requestState").Exists():
+		return "InputRequiredResult"
+	}
+	return request.method.Result
+}
+
+func judgePing(answer *message) {
+	if !answer.judgeShape("ping.result-empty", "EmptyResult", "result", answer.Result) {
+		return
+	}
+	answer.Result.ForEach(func(name, _ gjson.Result) bool {
+		return answer.check("ping.result-empty", name.Str == "_meta", "result: want {}, got the member %s", name.Raw)
+	})
+}
+
+// notePage remembers the cursor that a page gives, and holds the page to the cacheScope of the one before it.
+func notePage(request *call, answer *message) {
+	if !strings.HasSuffix(request.Method, "/list") {
+		return
+	}
+	cursors, scopes := &answer.session.cursors, []string{"", "public", "private"}
+	scope := scopes[max(0, slices.Index(scopes, answer.Result.Get("cacheScope").Str))]
+	if cursor := request.Params.Get("cursor"); cursor.Type == gjson.String && scope != "" {
+		if before, _ := cursors.get(keyOf(request.Method, cursor.Str)); before != "" {
+			page := answer.scene
+			page.subject = request.Method
+			page.check("caching.scope-consistent", scope == before, "result.cacheScope: want %q as on the page before, got %q", before, scope)
+		}
+	}
+	if next := answer.Result.Get("nextCursor"); next.Exists() {
+		cursors.put(keyOf(request.Method, next.String()), scope)
+		cursors.put(keyOf(request.Method), "")
+	}
+}

@@ -1,0 +1,123 @@
+package monitor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// session is what is known of one conversation.
+type session struct {
+	revision spec.Revision
+	// id is the Mcp-Session-Id that the server gave, and version the protocolVersion that it answered.
+	id, version string
+	// handshake is the frame that answered initialize with a result.
+	handshake *wire.Event
+	// initialized says that the client has said so, and busy that it has gone on to other requests.
+	initialized, busy bool
+	client, server    side
+
+	logs logLevel
+	// cursors holds the cacheScope of the page that gave each cursor, by method and cursor.
+	cursors recent[string]
+	// rounds holds the id of each request that was answered with input_required, by what its retry must repeat.
+	rounds                                recent[key]
+	eventIDs, elicitations, subscriptions recent[struct{}]
+}
+
+// side is what one party has sent.
+type side struct {
+	capabilities gjson.Result
+	// pending and issued hold requests by id, and tokens by progress token.
+	pending recent[*call]
+	issued  recent[sighting]
+	tokens  recent[*progress]
+	// notification is the latest one, and notifiedAt the time of the first.
+	notification *wire.Event
+	notifiedAt   uint64
+	// garbled says that it has sent something to which any answer is fair.
+	garbled bool
+	// withdrew says that a request has been taken out of issued.
+	withdrew bool
+}
+
+// sighting says where a request was seen, and what it was.
+type sighting struct {
+	channel uint64
+	content key
+}
+
+func (m *Monitor) newSession() *session {
+	s := &session{revision: m.options.Revision}
+	s.side(m.options.Judged).capabilities = m.options.Capabilities
+	return s
+}
+
+func (s *session) side(role result.Role) *side {
+	if role == result.Client {
+		return &s.client
+	}
+	return &s.server
+}
+
+// inForce is the revision for what does not name its own.
+func (s *session) inForce() spec.Revision {
+	if s.revision == "" {
+		return spec.Handshake.Newest()
+	}
+	return s.revision
+}
+
+// within returns the first of the candidates that is a known revision of an era, or else the era's newest.
+func within(era spec.Range, candidates ...spec.Revision) spec.Revision {
+	for _, candidate := range candidates {
+		if known := slices.Index(spec.Revisions, candidate); known >= 0 && era.Has(candidate) {
+			return spec.Revisions[known]
+		}
+	}
+	return era.Newest()
+}
+
+// revisionOf returns the revision by which a client's request asks to be judged.
+func (s *session) revisionOf(request *wire.Message) spec.Revision {
+	version := request.Meta(spec.MetaVersion)
+	switch named := spec.Revision(version.Str); {
+	case request.Method == "initialize":
+		return within(spec.Handshake, spec.Revision(request.Params.Get("protocolVersion").Str), s.revision)
+	case request.Method == "server/discover", version.Exists() && s.handshake == nil, named.Known() && spec.Stateless.Has(named):
+		return within(spec.Stateless, named)
+	}
+	return s.inForce()
+}
+
+// learn takes the revision and the server's capabilities from a result.
+func (m *Monitor) learn(request *call, answer *message) {
+	s, outcome := answer.session, answer.Result
+	switch {
+	case request.Method == "initialize":
+		s.version = strings.Clone(outcome.Get("protocolVersion").Str)
+		s.revision = within(spec.Handshake, spec.Revision(s.version), m.options.Revision, request.revision)
+		s.handshake, s.server.capabilities = answer.Frame, outcome.Get("capabilities")
+		m.current, answer.revision = s, s.revision
+	case request.stateless() && s.handshake == nil:
+		proven := outcome.Get("resultType").Exists()
+		if request.Method == "server/discover" {
+			// Servers of the handshake era answer it too.
+			proven = slices.ContainsFunc(outcome.Get("supportedVersions").Array(), func(version gjson.Result) bool {
+				return version.Str == string(request.revision)
+			})
+			s.server.capabilities = outcome.Get("capabilities")
+		}
+		if proven && m.options.Judged == result.Client {
+			s.revision = request.revision
+		} else if proven {
+			s.revision = cmp.Or(s.revision, request.revision)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package monitor
+
+import (
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+const (
+	listen         = "subscriptions/listen"
+	acknowledgment = "notifications/subscriptions/acknowledged"
+)
+
+// filters gives, by notification, the path in a listen request's filter that asks for it. Any
+// URI will do for an update, which may name a part of the resource that was subscribed to.
+var filters = map[string]string{
+	"notifications/tools/list_changed":     "toolsListChanged",
+	"notifications/prompts/list_changed":   "promptsListChanged",
+	"notifications/resources/list_changed": "resourcesListChanged",
+	"notifications/resources/updated":      "resourceSubscriptions.0",
+}
+
+func isListen(c *call) bool { return c != nil && c.Method == listen }
+
+// judgeSubscribed judges a notification that only a subscription can carry.
+func judgeSubscribed(msg *message) {
+	pending, id := &msg.receiver().pending, msg.Meta(spec.MetaSubscriptionID)
+	request, listening := msg.stream.request(), false
+	if msg.stream == nil {
+		request, _ = pending.get(idKey(id))
+		listening = !isListen(request) && pending.some(isListen)
+	}
+	switch {
+	case isListen(request) && request.broken:
+	case isListen(request):
+		msg.scene = msg.after(request.Frame)
+		if !msg.judgeSubscriptionID(request) || msg.Method == acknowledgment {
+			return
+		}
+		msg.subject = msg.Method
+		msg.check("subscriptions.filter-respected", spec.Declares(request.Params.Get("notifications"), filters[msg.Method]),
+			"%s was sent on a subscription that did not ask for it", msg.Method)
+	case listening || id.Exists() && msg.stream == nil:
+		msg.violate("subscriptions.id-carried", "%s of %s: want the id of an open subscription, got %s", spec.MetaSubscriptionID, msg.Method, spec.Show(id))
+		pending.some(func(c *call) bool {
+			c.acknowledged = c.acknowledged || msg.Method == acknowledgment
+			return false
+		})
+	default:
+		msg.subject = msg.Method
+		msg.violate("subscriptions.filter-respected", "%s was sent outside any subscription", msg.Method)
+	}
+}
+
+// judgeSubscriptionID judges the id and the order of a message on a subscription.
+func (msg *message) judgeSubscriptionID(request *call) bool {
+	id := msg.Meta(spec.MetaSubscriptionID)
+	request.acknowledged = request.acknowledged || msg.Method == acknowledgment
+	return msg.check("subscriptions.id-carried", idKey(id) == idKey(request.ID), "%s: want %s, got %s", spec.MetaSubscriptionID, request.ID.Raw, spec.Show(id)) &&
+		msg.check("subscriptions.acknowledged-first", request.acknowledged || request.cancelled, "a message came on the subscription before its acknowledgment")
+}

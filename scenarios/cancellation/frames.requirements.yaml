@@ -1,0 +1,14 @@
+- id: cancellation.names-own-request
+  roles: [server, client]
+  level: {handshake: MUST}
+  rule: A cancellation names a request that its sender issued, and never initialize.
+  fix: Put your own request's id, with its type, in requestId. To give up on initialize, disconnect.
+  spec: basic/utilities/cancellation#behavior-requirements
+  unneeded: it cancelled nothing
+
+- id: cancellation.server-only-subscriptions
+  level: {stateless: MUST}
+  rule: The server sends notifications/cancelled only to end a subscription.
+  fix: To give up on any other request, answer it with an error.
+  spec: basic/patterns/cancellation#behavior-requirements
+  unneeded: the server cancelled nothing

@@ -1,0 +1,28 @@
+- id: meta.key-format
+  roles: [server, client]
+  level: {2025-06-18..: MUST}
+  rule: Each _meta key is a name, with or without a prefix such as "com.example/".
+  fix: Begin and end the name with a letter or digit, with only letters, digits, "-", "_" and "." between.
+  spec: basic#_meta
+  unneeded: it sent no _meta
+
+- id: meta.trace-context
+  roles: [server, client]
+  level: {stateless: MUST}
+  rule: A traceparent in _meta has the W3C Trace Context format.
+  fix: "Let an OpenTelemetry propagator write it: version, trace id, parent id and flags, in lower-case hex."
+  spec: basic#_meta
+  unneeded: it sent no traceparent
+
+- id: meta.server-info
+  level: {stateless: SHOULD}
+  rule: Each result names the server in its _meta.
+  fix: "Add \"io.modelcontextprotocol/serverInfo\": {\"name\": ..., \"version\": ...} to the _meta of every result."
+  spec: basic#_meta
+
+- id: meta.server-info-shape
+  level: {stateless: MUST}
+  rule: The serverInfo in a result's _meta has a name and a version.
+  fix: Give both as strings, and correct any other member that the finding names.
+  spec: basic#_meta
+  unneeded: no result had a serverInfo

@@ -1,0 +1,20 @@
+- id: progress.token-known
+  level: MUST
+  rule: Progress is reported only under a token that a request gave.
+  fix: Copy _meta.progressToken from the request, with its type. If it has none, report nothing.
+  spec: {handshake: "basic/utilities/progress#behavior-requirements", stateless: "basic/patterns/progress#behavior-requirements"}
+  unneeded: the server reported no progress
+
+- id: progress.increases
+  level: MUST
+  rule: Each progress value is greater than the one before.
+  fix: Skip a notification whose value has not gone up, and do not start again from 0 for a new phase.
+  spec: {handshake: "basic/utilities/progress#progress-flow", stateless: "basic/patterns/progress#progress-flow"}
+  unneeded: no request had two progress reports
+
+- id: progress.stops
+  level: MUST
+  rule: No progress is reported after the response.
+  fix: Stop the timer, and wait for pending notifications, before sending the response.
+  spec: {handshake: "basic/utilities/progress#implementation-notes", stateless: "basic/patterns/progress#implementation-notes"}
+  unneeded: the server reported no progress

@@ -1,0 +1,27 @@
+- id: sampling.request-shape
+  level: {handshake: MUST}
+  rule: A sampling request has maxTokens, and messages that each have a role and content.
+  fix: Correct the member that the finding names. Leave out an optional member rather than setting it to null.
+  spec: client/sampling#creating-messages
+  unneeded: the server asked for no sampling
+
+- id: sampling.tools-declared
+  level: {2025-11-25..: MUST}
+  rule: A sampling request offers tools only if the client declared sampling.tools.
+  fix: Leave out tools and toolChoice for other clients.
+  spec: client/sampling#tools-in-sampling
+  unneeded: no sampling request offered tools
+
+- id: sampling.context-declared
+  level: {2025-11-25..: SHOULD}
+  rule: A sampling request asks for context only if the client declared sampling.context.
+  fix: Leave out includeContext.
+  spec: client/sampling#capabilities
+  unneeded: no sampling request asked for context
+
+- id: sampling.tool-results-balanced
+  level: {2025-11-25..: MUST}
+  rule: In a sampling request, each tool use is followed by a user message that holds its result, and only results.
+  fix: After an assistant message with tool_use blocks, add one user message with a tool_result for each id.
+  spec: client/sampling#tool-use-and-result-balance
+  unneeded: no sampling request held a tool use

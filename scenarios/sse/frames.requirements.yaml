@@ -1,0 +1,14 @@
+- id: sse.endpoint-event
+  level: {handshake: MUST}
+  transports: [sse]
+  rule: An HTTP+SSE stream begins with an endpoint event that holds the URI to post to.
+  fix: "Write \"event: endpoint\" and \"data: /messages?session=...\" before anything else."
+  spec: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
+
+- id: sse.events-well-formed
+  level: MUST
+  transports: [http, sse]
+  rule: A message on an event stream is in an event of type "message", ended by a blank line.
+  fix: "Write \"data: \", the JSON and two newlines. Leave out \"event:\", or make it \"message\"."
+  spec: https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
+  unneeded: the server opened no event stream

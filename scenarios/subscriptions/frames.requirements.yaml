@@ -1,0 +1,20 @@
+- id: subscriptions.acknowledged-first
+  level: {stateless: MUST}
+  rule: A subscription's first message is its acknowledgment.
+  fix: Send notifications/subscriptions/acknowledged before you register the subscription for changes.
+  spec: basic/patterns/subscriptions#acknowledgment
+  unneeded: the server sent nothing on a subscription
+
+- id: subscriptions.id-carried
+  level: {stateless: MUST}
+  rule: Each message of a subscription has the id of its listen request in _meta.
+  fix: Copy that id, with its type, to io.modelcontextprotocol/subscriptionId.
+  spec: basic/patterns/subscriptions#receiving-notifications
+  unneeded: the server sent nothing on a subscription
+
+- id: subscriptions.filter-respected
+  level: {stateless: MUST}
+  rule: A change notification is sent only on a subscription that asked for it.
+  fix: Keep the filter of each subscriptions/listen request, and send a change only to those that name it.
+  spec: basic/patterns/subscriptions#opening-a-stream
+  unneeded: the server sent no change notification

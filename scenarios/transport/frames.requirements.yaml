@@ -1,0 +1,16 @@
+- id: transport.utf8
+  roles: [server, client]
+  level: MUST
+  rule: Every message is UTF-8.
+  fix: Encode output as UTF-8 whatever the system's locale, and put binary data in Base64.
+  spec:
+    2024-11-05: https://www.rfc-editor.org/rfc/rfc8259#section-8.1
+    2025-03-26..2025-11-25: basic/transports
+    stateless: basic/transports#messages
+
+- id: transport.within-limits
+  roles: [server, client]
+  level: ADVICE
+  rule: Output comes in frames of a bearable size, speed and number.
+  fix: Page long lists, link to large data, end each frame, and limit the rate of notifications.
+  spec: {handshake: basic/transports, stateless: "basic/transports#messages"}
