@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -24,17 +22,21 @@ var defaultClient = sync.OnceValue(func() *Client { return NewClient(nil) })
 // NewClient returns a client that sends through transport, or through a pool of its own if that is nil.
 func NewClient(transport http.RoundTripper) *Client {
 	if transport == nil {
-		transport = &http.Transport{
-			Proxy:               proxyFor,
-			ForceAttemptHTTP2:   true,
-			DisableCompression:  true,
-			MaxIdleConnsPerHost: 64,
-			// Shorter than the usual servers' own, so that we never write to a socket as they close it.
-			IdleConnTimeout:        1500 * time.Millisecond,
-			MaxResponseHeaderBytes: 1 << 20,
-		}
+		transport = newPool()
 	}
 	return &Client{transport: transport}
+}
+
+func newPool() *http.Transport {
+	return &http.Transport{
+		Proxy:               proxyFor,
+		ForceAttemptHTTP2:   true,
+		DisableCompression:  true,
+		MaxIdleConnsPerHost: 64,
+		// Shorter than the usual servers' own, so that we never write to a socket as they close it.
+		IdleConnTimeout:        1500 * time.Millisecond,
+		MaxResponseHeaderBytes: 1 << 20,
+	}
 }
 
 func proxyFor(request *http.Request) (*url.URL, error) {
@@ -98,20 +100,4 @@ func isLoopbackHost(host string) bool {
 		return ip.IsLoopback() || ip.IsUnspecified()
 	}
 	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(host), "."), ".localhost")
-}
-
-// Serve makes a handler a target: it serves it on a free loopback port until stop is called.
-// The address is a URL with no path.
-func Serve(ctx context.Context, handler http.Handler) (address string, stop func(), err error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", nil, fmt.Errorf("serving the handler: %w", err)
-	}
-	server := &http.Server{Handler: handler}
-	var serving sync.WaitGroup
-	serving.Go(func() { _ = server.Serve(listener) })
-	return "http://" + listener.Addr().String(), func() {
-		_ = server.Close()
-		serving.Wait()
-	}, nil
 }

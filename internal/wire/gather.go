@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync/atomic"
 	"time"
 )
 
@@ -17,7 +18,17 @@ const (
 
 // largeTurn lets one large frame be gathered at a time, so that endless lines on many
 // connections cost the memory of one. A turn that stalls holds the others up for largeWait at most.
-var largeTurn = make(chan struct{}, 1)
+// It is polled, as a channel shared by the whole process would stop the clock of testing/synctest.
+var largeTurn atomic.Bool
+
+func awaitLargeTurn() bool {
+	for began := time.Now(); time.Since(began) < largeWait; time.Sleep(time.Millisecond) {
+		if largeTurn.CompareAndSwap(false, true) {
+			return true
+		}
+	}
+	return false
+}
 
 // gatherer collects one frame within the limits. It keeps blocks, as a growing slice would
 // leave several times the frame's size as garbage.
@@ -34,11 +45,7 @@ func (g *gatherer) add(piece []byte) error {
 		return ErrFrameTooLarge
 	}
 	if g.size < largeBytes && g.size+len(piece) >= largeBytes {
-		select {
-		case largeTurn <- struct{}{}:
-			g.hasTurn = true
-		case <-time.After(largeWait):
-		}
+		g.hasTurn = awaitLargeTurn()
 	}
 	g.size += len(piece)
 	switch last := len(g.blocks) - 1; {
@@ -69,7 +76,7 @@ func (g *gatherer) addPart(piece []byte) error {
 // finish returns what was gathered, or only its start if err is a limit, and then err.
 func (g *gatherer) finish(err error) ([]byte, error) {
 	if g.hasTurn {
-		defer func() { <-largeTurn }()
+		defer largeTurn.Store(false)
 	}
 	switch {
 	case len(g.blocks) == 0:

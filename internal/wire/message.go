@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"sync"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 )
@@ -40,7 +41,8 @@ func (e *Event) parse() {
 	if e.Kind != Frame || !json.Valid(e.Raw) {
 		return
 	}
-	e.parsed.json = gjson.ParseBytes(e.Raw)
+	// Raw never changes, and a copy would double the cost of a large frame.
+	e.parsed.json = gjson.Parse(unsafe.String(unsafe.SliceData(e.Raw), len(e.Raw)))
 	for _, value := range e.parsed.json.Array() {
 		if value.IsObject() {
 			e.parsed.messages = append(e.parsed.messages, newMessage(value, e))

@@ -102,9 +102,10 @@ func (s *spread) beginsAnother(line []byte) bool {
 // separate emits the messages in a line, and the text around them, as frames of their own.
 // The last has lastErr.
 func (r *FrameReader) separate(line []byte, lastErr error) {
+	const maxPieces = 1000
 	for {
 		start, end := findMessage(line)
-		if start == end {
+		if start == end || len(r.ready) >= maxPieces {
 			r.emit(line, lastErr)
 			return
 		}

@@ -40,21 +40,24 @@ func (r *SSEReader) Next() (*Event, error) {
 			r.err = err
 		}
 	}
-	switch {
-	case len(block.data) == 0:
+	switch last := block.event(r.err); {
+	case len(last.Raw) == 0:
 	case IsLimit(r.err):
-		block.data = excerpt(block.data)
-		return block.event(r.err), nil
+		last.Raw = excerpt(last.Raw)
+		return last, nil
 	case errors.Is(r.err, io.EOF):
-		return block.event(ErrUnfinishedEvent), nil
+		last.Err = ErrUnfinishedEvent
+		return last, nil
 	}
 	return nil, r.err
 }
 
 // sseBlock is the fields up to a blank line.
 type sseBlock struct {
-	fields            SSE
+	fields SSE
+	// data is the first data line, which is usually the only one and is not copied.
 	data              []byte
+	moreData          gatherer
 	hasField, hasData bool
 }
 
@@ -66,10 +69,10 @@ func (b *sseBlock) add(line []byte) error {
 		switch {
 		case !b.hasData:
 			b.data, b.hasData = value, true
-		case len(b.data)+len(value) >= MaxFrameBytes:
+		case len(b.data)+b.moreData.size+len(value) >= MaxFrameBytes:
 			return ErrFrameTooLarge
 		default:
-			b.data = append(append(b.data, '\n'), value...)
+			return b.moreData.addPart(append([]byte("\n"), value...))
 		}
 	case "event":
 		b.fields.Type = string(value)
@@ -89,6 +92,8 @@ func (b *sseBlock) add(line []byte) error {
 
 func (b *sseBlock) event(err error) *Event {
 	fields := b.fields
+	more, _ := b.moreData.finish(err)
+	b.data = append(b.data, more...)
 	event := &Event{Kind: Signal, Raw: b.data, SSE: &fields, Err: err}
 	if len(bytes.TrimSpace(b.data)) > 0 && (fields.Type == "" || fields.Type == "message") {
 		event.Kind = Frame
