@@ -1,0 +1,149 @@
+package mockauth
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/internal/oauth"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// grant is what a client was given leave to do.
+type grant struct {
+	authority *authority
+	client    *Client
+	resource  string
+	scopes    []string
+
+	challenge, challengeMethod string
+	request                    []*wire.Event
+}
+
+func (s *Server) authorize(a *authority, v *visit) *answer {
+	query := v.URL.Query()
+	if v.Method == http.MethodPost {
+		query, _ = url.ParseQuery(string(v.body)) // what cannot be read is judged as absent
+	}
+	if !v.judge(ruleWellFormed, query.Get("client_id") != "", "the authorization request has no client_id") {
+		return v.refuse(http.StatusBadRequest, "invalid_request", "")
+	}
+	client, known := s.identify(a, v, query.Get("client_id"))
+	if s.objects(known) {
+		return v.refuse(http.StatusBadRequest, "invalid_client", "the client is not registered")
+	}
+	if client.dynamic && s.config.offers(document) {
+		v.judge(ruleDocumentUsed, false, "the authorization server takes Client ID Metadata Documents, but the client registered dynamically")
+	}
+	redirect, trusted := redirectOf(v, client, query.Get("redirect_uri"))
+	if redirect == nil || s.objects(trusted) {
+		return v.refuse(http.StatusBadRequest, "invalid_request", "")
+	}
+	g := &grant{
+		authority: a, client: client, resource: query.Get("resource"), scopes: strings.Fields(query.Get("scope")),
+		challenge: query.Get("code_challenge"), challengeMethod: query.Get("code_challenge_method"),
+	}
+	if s.objects(judgeCodeRequest(v, g, query)) {
+		return v.refuse(http.StatusBadRequest, "invalid_request", "")
+	}
+	s.judgeResource(v, "the authorization request", g.resource)
+	s.judgeScopes(v, g)
+
+	code := rand.Text()
+	s.codes[code] = g
+	redirect.RawQuery = s.callback(v, redirect.Query(), map[string]string{"code": code, "state": query.Get("state"), "iss": s.issuer(a, v)})
+	return &answer{kind: Authorization, status: http.StatusFound, header: http.Header{"Location": {redirect.String()}}, keep: &g.request}
+}
+
+func (s *Server) callback(v *visit, query url.Values, params map[string]string) string {
+	for name, template := range s.config.Callback {
+		// A client that sent no state has none to compare.
+		if name != "state" || params[name] != "" {
+			params[name] = s.placeholders(v, nil).Replace(template)
+		}
+	}
+	for name, value := range params {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	return query.Encode()
+}
+
+// redirectOf returns where the response goes, or nil if nowhere, and whether it may go there.
+func redirectOf(v *visit, client *Client, asked string) (redirect *url.URL, trusted bool) {
+	if asked == "" && len(client.redirects) == 1 {
+		asked = client.redirects[0]
+	}
+	redirect, err := url.Parse(asked)
+	if !v.judge(ruleWellFormed, err == nil && redirect.IsAbs(), "redirect_uri: want an absolute URI, got %s", orNothing(asked)) {
+		return nil, false
+	}
+	if !client.dynamic {
+		return redirect, judgeRedirect(v, asked)
+	}
+	registered := slices.ContainsFunc(client.redirects, func(known string) bool { return anyPort(known) == anyPort(asked) })
+	return redirect, v.judge(ruleRedirectRegistered, registered, "redirect_uri: want one of the registered %q, got %q", client.redirects, asked)
+}
+
+// anyPort drops the port of a loopback address, which a native client chooses anew each time.
+func anyPort(redirect string) string {
+	address := oauth.Parse(redirect)
+	if !oauth.Loopback(address) {
+		return redirect
+	}
+	address.Host = address.Hostname()
+	return address.String()
+}
+
+func judgeCodeRequest(v *visit, g *grant, query url.Values) bool {
+	v.judge(ruleState, query.Get("state") != "", "the authorization request has no state")
+	kind := query.Get("response_type")
+	wantsCode := v.judge(ruleWellFormed, kind == "code", "response_type: want code, got %s", orNothing(kind))
+	return v.judge(rulePKCE, g.challenge != "", "the authorization request has no code_challenge") &&
+		v.judge(ruleS256, g.challengeMethod == "S256", "code_challenge_method: want S256, got %s", cmp.Or(g.challengeMethod, "none, which means plain")) &&
+		wantsCode
+}
+
+func (s *Server) judgeResource(v *visit, request, resource string) {
+	if v.judge(ruleResource, resource != "", "%s has no resource parameter", request) && s.told.url != nil {
+		// A client that takes up the metadata's own false claim has one fault, judged where that is the point.
+		_, falsified := s.config.ResourceMetadata["resource"]
+		v.judge(ruleCanonical, falsified || oauth.Identifies(resource, s.told.url),
+			"resource: want the server's URL, with no fragment, got %q", resource)
+	}
+}
+
+func (s *Server) judgeScopes(v *visit, g *grant) {
+	offline := []string{oauth.OfflineAccess}
+	asked, challenged := oauth.Missing(g.scopes, offline), s.told.challenge.Scopes()
+	wantsOffline := len(asked) < len(g.scopes)
+	if wantsOffline {
+		judgeRefreshGrant(v, g.client, "asks for offline_access")
+	}
+	listed := slices.Concat(scopesSupported(s.config.ServerMetadata, nil), scopesSupported(s.config.ResourceMetadata, s.config.Scopes), challenged)
+	v.judge(ruleOffline, !wantsOffline || slices.Contains(listed, oauth.OfflineAccess),
+		"the client asks for offline_access, which the authorization server's scopes_supported does not list")
+
+	holds := func(id string, cause []*wire.Event, want []string, source string) {
+		v.judgeAfter(cause, id, len(oauth.Missing(want, g.scopes)) == 0, "scope: want %q, %s, got %q", strings.Join(want, " "), source, strings.Join(g.scopes, " "))
+	}
+	switch supported := scopesSupported(s.config.ResourceMetadata, s.config.Scopes); {
+	case s.told.challenged == nil: // it signs in unasked, and has been told nothing
+	case s.told.challenge.WantsScope():
+		holds(ruleStepUp, s.told.challenged, challenged, "as the 403 asked")
+		if earlier := oauth.Missing(s.told.held, slices.Concat(challenged, offline)); len(earlier) > 0 {
+			holds(ruleScopesKept, s.told.challenged, earlier, "as granted before")
+		}
+	case len(challenged) > 0:
+		holds(ruleScopeChallenge, s.told.challenged, challenged, "as the 401 asked")
+	case len(supported) > 0:
+		holds(ruleScopeMetadata, s.told.metadata, supported, "as scopes_supported lists")
+	default:
+		v.judgeAfter(s.told.metadata, ruleScopeOmitted, len(asked) == 0,
+			"scope: want none, as neither the 401 nor the resource metadata names any, got %q", strings.Join(asked, " "))
+	}
+}

@@ -1,0 +1,125 @@
+package mockauth
+
+import (
+	"slices"
+
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// longestJournal bounds what a client that loops can make us keep.
+const longestJournal = 400
+
+// Kind says what came of a request.
+type Kind string
+
+// The kinds of step.
+const (
+	// Challenge is a 401 to a request that had no token.
+	Challenge        Kind = "challenge"
+	ResourceMetadata Kind = "resource-metadata"
+	ServerMetadata   Kind = "server-metadata"
+	Registration     Kind = "registration"
+	Authorization    Kind = "authorization"
+	Token            Kind = "token"
+	// Access is an MCP request that was served for its token, and Open one that needed none.
+	Access Kind = "access"
+	Open   Kind = "open"
+	// Forbidden is a 403 for want of scope.
+	Forbidden Kind = "forbidden"
+	// Expired is a 401 to a token that has run out, and Moved to one of a former authorization server.
+	Expired Kind = "expired"
+	Moved   Kind = "moved"
+	// Miss is a 404, and Refused any other refusal.
+	Miss    Kind = "miss"
+	Refused Kind = "refused"
+)
+
+var kinds = []Kind{
+	Challenge, ResourceMetadata, ServerMetadata, Registration, Authorization, Token,
+	Access, Open, Forbidden, Expired, Moved, Miss, Refused,
+}
+
+// UnmarshalText reads one of the kinds.
+func (k *Kind) UnmarshalText(text []byte) error {
+	if *k = Kind(text); !slices.Contains(kinds, *k) {
+		return suggest.Unknown("step", string(text), kinds)
+	}
+	return nil
+}
+
+// Step is one exchange with the client.
+type Step struct {
+	Kind     Kind
+	Evidence []*wire.Event
+}
+
+// Journal returns the steps of a trial so far, in order.
+func (s *Server) Journal() []Step {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.journal)
+}
+
+func (s *Server) record(v *visit, kind Kind, evidence []*wire.Event) {
+	if s.options.Trial && len(s.journal) < longestJournal {
+		s.journal = append(s.journal, Step{kind, evidence})
+	}
+	if s.options.Ledger == nil {
+		return
+	}
+	for _, ruling := range v.rulings {
+		if ruling.broken == "" {
+			s.options.Ledger.Pass(ruling.id, "")
+			continue
+		}
+		s.options.Ledger.Violate(ruling.id, verdict.Finding{Message: ruling.broken, Evidence: slices.Concat(ruling.cause, evidence)})
+	}
+}
+
+// Judges lists the requirements that a Server judges by itself, whatever its Config.
+var Judges = []string{
+	ruleResourceOrder, ruleServerOrder, ruleVersionHeader,
+	ruleWellFormed, ruleRedirectSecure, ruleRedirectRegistered, ruleApplicationType, ruleNative, ruleRefreshGrant,
+	ruleDocumentUsed, ruleDocumentURL, ruleDocumentOffered, ruleBinding,
+	rulePKCE, ruleS256, ruleState, ruleResource, ruleCanonical,
+	ruleScopeChallenge, ruleScopeMetadata, ruleScopeOmitted, ruleOffline, ruleStepUp, ruleScopesKept, ruleRetryLimit,
+	ruleTokenMethod, ruleRotation, ruleCredentials, ruleAssertion,
+	ruleBearer, ruleQuery, ruleIssued,
+}
+
+const (
+	ruleResourceOrder      = "client.auth-resource-metadata-order"
+	ruleServerOrder        = "client.auth-server-metadata-order"
+	ruleVersionHeader      = "client.auth-discovery-version-header"
+	ruleWellFormed         = "client.auth-request-well-formed"
+	ruleRedirectSecure     = "client.auth-redirect-secure"
+	ruleRedirectRegistered = "client.auth-redirect-registered"
+	ruleApplicationType    = "client.auth-application-type"
+	ruleNative             = "client.auth-application-type-native"
+	ruleRefreshGrant       = "client.auth-refresh-grant-registered"
+	ruleDocumentUsed       = "client.auth-metadata-document-used"
+	ruleDocumentURL        = "client.auth-metadata-document-url"
+	ruleDocumentOffered    = "client.auth-metadata-document-offered"
+	ruleBinding            = "client.auth-credentials-bound-to-issuer"
+	rulePKCE               = "client.auth-pkce"
+	ruleS256               = "client.auth-pkce-s256"
+	ruleState              = "client.auth-state-sent"
+	ruleResource           = "client.auth-resource-sent"
+	ruleCanonical          = "client.auth-resource-canonical"
+	ruleScopeChallenge     = "client.auth-scope-from-challenge"
+	ruleScopeMetadata      = "client.auth-scope-from-metadata"
+	ruleScopeOmitted       = "client.auth-scope-omitted"
+	ruleOffline            = "client.auth-offline-access-offered"
+	ruleStepUp             = "client.auth-step-up"
+	ruleScopesKept         = "client.auth-step-up-keeps-scopes"
+	ruleRetryLimit         = "client.auth-retry-limit"
+	ruleTokenMethod        = "client.auth-token-endpoint-method"
+	ruleRotation           = "client.auth-refresh-token-replaced"
+	ruleCredentials        = "client.auth-client-credentials"
+	ruleAssertion          = "client.auth-client-assertion"
+	ruleBearer             = "client.auth-bearer-header"
+	ruleQuery              = "client.auth-no-token-in-query"
+	ruleIssued             = "client.auth-token-from-issuer"
+)
