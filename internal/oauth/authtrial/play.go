@@ -1,0 +1,96 @@
+package authtrial
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
+)
+
+// play starts the client against a case's servers, and returns what it did.
+func (o *Options) play(ctx context.Context, c *Case, documents bool) (journal, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	config := c.Server
+	if documents {
+		config = config.WithDocuments()
+	}
+	given, err := give(c, &config)
+	if err != nil {
+		return nil, err
+	}
+	server := mockauth.New(config, mockauth.Options{Ledger: o.Ledger, Trial: true})
+	for range *c.Authorities {
+		_, stop, err := o.serve(server.Authority)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+	}
+	handler, stopHandler := o.Server()
+	defer stopHandler()
+	origin, stop, err := o.serve(func(string) http.Handler { return server.Protect(handler) })
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	o.Launch(ctx, origin+"/mcp", c.Announce, given)
+	return server.Journal(), ctx.Err()
+}
+
+// give returns the context of the official contract that hands the client its credentials, or nil.
+func give(c *Case, config *mockauth.Config) (json.RawMessage, error) {
+	if c.Give == "" {
+		return nil, nil
+	}
+	config.Clients = slices.Clone(config.Clients)
+	client := &config.Clients[0]
+	given := map[string]string{"name": c.Announce, "client_id": client.ID}
+	if c.Give == "secret" {
+		given["client_secret"] = client.Secret
+		return json.Marshal(given)
+	}
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := x509.MarshalPKCS8PrivateKey(key)
+	if err != nil {
+		return nil, err
+	}
+	client.Key = key.Public()
+	given["private_key_pem"] = string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}))
+	given["signing_algorithm"] = "ES256"
+	return json.Marshal(given)
+}
+
+func (o *Options) serve(handlerAt func(origin string) http.Handler) (origin string, stop func(), err error) {
+	listen := o.Listen
+	if listen == nil {
+		listen = func() (net.Listener, error) { return net.Listen("tcp", "127.0.0.1:0") }
+	}
+	listener, err := listen()
+	if err != nil {
+		return "", nil, err
+	}
+	origin = "http://" + listener.Addr().String()
+	server := &http.Server{Handler: handlerAt(origin), ErrorLog: log.New(io.Discard, "", 0)}
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = server.Serve(listener) }) // it ends when it is closed
+	return origin, func() {
+		_ = server.Close()
+		serving.Wait()
+	}, nil
+}

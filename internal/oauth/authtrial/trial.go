@@ -1,0 +1,141 @@
+// Package authtrial judges how a client signs in. It starts the client once for each case in
+// scenarios/client-auth, against a mock authorization server and protected resource on loopback.
+package authtrial
+
+import (
+	"context"
+	"encoding/json"
+	"net"
+	"net/http"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+)
+
+// Options say which client to judge, and how.
+type Options struct {
+	Revision spec.Revision
+	Ledger   *verdict.Ledger
+	// Jobs is the number of clients that may run at once.
+	Jobs int
+	// Wanted, if set, says whether a requirement's verdict is asked for.
+	Wanted func(id string) bool
+	// Server returns a plain MCP server of the revision, at /mcp, with the tool test-tool, and what stops it.
+	Server func() (handler http.Handler, stop func())
+	// Launch runs the client to its end, with the URL, and the scenario's name and context for its
+	// environment. The context is nil if there is none. How the client ends does not matter.
+	Launch func(ctx context.Context, url, scenario string, context json.RawMessage)
+	// Listen, if set, replaces listening on a free loopback port.
+	Listen func() (net.Listener, error)
+}
+
+// Run plays the cases of a revision and records the verdicts. It fails only if a mock cannot start.
+func Run(ctx context.Context, options Options) error {
+	var opening, independent, dependent []*Case
+	for _, c := range Cases() {
+		switch {
+		case !c.Revisions.Has(options.Revision):
+		case c.Opening:
+			opening = append(opening, c)
+		case !options.wants(c):
+		case c.Needs == "":
+			independent = append(independent, c)
+		default:
+			dependent = append(dependent, c)
+		}
+	}
+	if options.Wanted != nil && !slices.ContainsFunc(Judges(), options.Wanted) || len(opening) == 0 {
+		return nil
+	}
+	journals, err := options.playAll(ctx, opening, false)
+	if err != nil {
+		return err
+	}
+	// The first case that the client completes unaided shows how it can get a client id.
+	plain := -1
+	for i, c := range slices.Backward(opening) {
+		if c.Give == "" && journals[i].has(mockauth.Access) {
+			plain = i
+		}
+	}
+	if plain < 0 {
+		options.leaveUntested(journals[0])
+		return nil
+	}
+	documents := plain > 0
+	if _, err := options.playAll(ctx, independent, documents); err != nil {
+		return err
+	}
+	_, err = options.playAll(ctx, slices.DeleteFunc(dependent, options.blocked), documents)
+	return err
+}
+
+// wants reports whether a case can bear on a verdict that is asked for.
+func (o *Options) wants(c *Case) bool {
+	if o.Wanted == nil || slices.ContainsFunc(mockauth.Judges, o.Wanted) {
+		return true
+	}
+	return slices.ContainsFunc(c.Expect, func(e Expectation) bool {
+		neededBy := func(other *Case) bool { return other.Needs == e.Check && o.wants(other) }
+		return o.Wanted(e.Check) || slices.ContainsFunc(Cases(), neededBy)
+	})
+}
+
+// blocked reports whether the client has not kept the rule that a case needs, and if so records why.
+func (o *Options) blocked(c *Case) bool {
+	status := o.Ledger.Status(c.Needs)
+	if status == result.Pass {
+		return false
+	}
+	gap := verdict.Gap{Why: "it can be judged only once " + c.Needs + " passes"}
+	if status == result.Fail {
+		gap.BlockedBy = c.Needs
+	}
+	for _, expectation := range c.Expect {
+		o.Ledger.Untested(expectation.Check, gap)
+	}
+	return true
+}
+
+// leaveUntested says why the cases after the opening ones are not played.
+func (o *Options) leaveUntested(plain journal) {
+	gap := verdict.Gap{Why: "the client did not complete a plain sign-in"}
+	switch {
+	case len(plain) == 0:
+		gap.Why = "the client did not connect to the protected mock"
+	case !plain.attempted():
+		gap.Why = "the client does not try to sign in after a 401"
+	case plain.has(mockauth.ServerMetadata) && !plain.has(mockauth.Authorization) && !plain.has(mockauth.Miss):
+		gap.Why = "the client did not request the authorization URL; under test it must GET that URL itself, and take the code from the redirect"
+	}
+	for _, c := range Cases() {
+		for _, expectation := range c.Expect {
+			if c.Opening && gap.BlockedBy == "" && o.Ledger.Status(expectation.Check) == result.Fail {
+				gap.BlockedBy = expectation.Check
+			}
+		}
+	}
+	for _, id := range Judges() {
+		o.Ledger.Untested(id, gap)
+	}
+}
+
+func (o *Options) playAll(ctx context.Context, cases []*Case, documents bool) ([]journal, error) {
+	journals := make([]journal, len(cases))
+	var group errgroup.Group
+	group.SetLimit(max(o.Jobs, 1))
+	for i, c := range cases {
+		group.Go(func() (err error) {
+			if journals[i], err = o.play(ctx, c, documents); err == nil {
+				journals[i].judge(c, o.Ledger)
+			}
+			return err
+		})
+	}
+	return journals, group.Wait()
+}

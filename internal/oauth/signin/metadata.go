@@ -1,0 +1,148 @@
+package signin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/internal/oauth"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/oauthclient"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+)
+
+// judgeDiscovery judges the challenge and the metadata, and returns whether the server uses OAuth at all.
+func (a *audit) judgeDiscovery(ctx context.Context) bool {
+	d := a.discovery
+	if !d.Resource.Found() && !d.Server.Found() && d.Challenge.Metadata() == "" {
+		return false
+	}
+	a.Ledger.Pass(ruleUsesOAuth, "")
+	a.judgeChallenge()
+	a.judgeResource()
+
+	base := d.Server
+	if origin := oauth.Origin(a.endpoint()); strings.TrimSuffix(d.Issuer, "/") != origin {
+		base = a.client.FindServer(ctx, origin)
+	}
+	if base.Found() || base.Err == nil {
+		a.judge(ruleBaseURL, strings.HasSuffix(base.URL, oauth.ServerWellKnown), base.Misses, "there is no metadata at %s", oauth.ServerWellKnown)
+	} else {
+		a.leave(verdict.Gap{Why: base.Err.Error()}, ruleBaseURL)
+	}
+
+	switch {
+	case d.Server.Found():
+		a.judgeServer()
+	case !d.Resource.Found():
+		a.leave(verdict.Gap{Why: "no protected resource metadata names the authorization server", BlockedBy: ruleResource}, serverRules...)
+	case oauth.Parse(d.Issuer).Host == "":
+		a.leave(verdict.Gap{Why: "the metadata names no authorization server", BlockedBy: ruleResourceIssuer}, serverRules...)
+	case errors.Is(d.Server.Err, oauthclient.ErrInsecure):
+		a.judge(ruleHTTPS, false, d.Resource.Evidence, "the authorization server's address %v", d.Server.Err)
+		a.leave(verdict.Gap{Why: "the authorization server is not on HTTPS", BlockedBy: ruleHTTPS}, serverRules...)
+	case d.Server.Err != nil:
+		a.leave(verdict.Gap{Why: "could not ask the authorization server: " + d.Server.Err.Error()}, serverRules...)
+	default:
+		a.judge(ruleServer, false, slices.Concat(d.Resource.Evidence, d.Server.Misses), "the authorization server %q has metadata at none of its well-known addresses", d.Issuer)
+		a.leave(verdict.Gap{Why: "the authorization server has no metadata", BlockedBy: ruleServer}, serverRules...)
+	}
+	return true
+}
+
+func (a *audit) judgeChallenge() {
+	if a.gate == nil {
+		a.leave(verdict.Gap{Why: "the server lists its tools without a token"}, slices.Concat(challengeRules, tokenRules)...)
+		return
+	}
+	challenge, reply := a.discovery.Challenge, a.gate.reply
+	if !a.judge(ruleMissingToken, reply.Status == http.StatusUnauthorized, reply.Evidence, "status: want 401, got %d", reply.Status) {
+		a.leave(verdict.Gap{Why: "the server sends no 401", BlockedBy: ruleMissingToken}, challengeRules...)
+		return
+	}
+	if challenge.Params == nil {
+		a.skip("the 401 has no Bearer challenge", ruleChallengeForm)
+	} else {
+		a.judge(ruleChallengeForm, challenge.Flaw == "", reply.Evidence, "%s", challenge.Flaw)
+	}
+	if !a.discovery.Resource.Found() && challenge.Metadata() == "" {
+		a.leave(verdict.Gap{Why: "there is no protected resource metadata to name", BlockedBy: ruleResource}, ruleChallengeNames)
+	} else {
+		a.judge(ruleChallengeNames, challenge.Metadata() != "", reply.Evidence, "the 401 has no Bearer challenge with resource_metadata")
+	}
+	if listed := a.discovery.Resource.List("scopes_supported"); len(listed) == 0 && len(challenge.Scopes()) == 0 {
+		a.skip("the server names no scopes", ruleChallengeScope)
+	} else {
+		a.judge(ruleChallengeScope, len(challenge.Scopes()) > 0, reply.Evidence, "the metadata lists scopes, but the challenge does not say which are needed")
+	}
+}
+
+func (a *audit) judgeResource() {
+	resource, named := &a.discovery.Resource, a.discovery.Challenge.Metadata()
+	evidence := resource.Misses
+	if a.gate != nil {
+		evidence = slices.Concat(a.gate.reply.Evidence, evidence)
+	}
+	switch found := resource.Found() && (named == "" || named == resource.URL); {
+	case named != "" && oauth.Parse(named).Host == "":
+		a.judge(ruleResource, false, evidence, "resource_metadata: want an absolute URL, got %q", named)
+	case !found && resource.Err != nil:
+		a.leave(verdict.Gap{Why: "could not fetch the metadata: " + resource.Err.Error()}, ruleResource)
+	default:
+		a.judge(ruleResource, found, evidence, "there is no protected resource metadata at %s", cmp.Or(named, "either well-known address"))
+	}
+	if !resource.Found() {
+		a.leave(verdict.Gap{Why: "there is no protected resource metadata", BlockedBy: ruleResource}, resourceRules...)
+		return
+	}
+
+	claimed := resource.Text("resource")
+	if public := oauth.Parse(claimed); public.Host != "" && !oauth.Loopback(public) && oauth.Loopback(a.endpoint()) {
+		a.leave(verdict.Gap{Why: "the metadata names " + claimed + ", which may be this server behind a proxy", Enable: "--url"}, ruleResourceID)
+	} else {
+		a.judge(ruleResourceID, oauth.Identifies(claimed, a.endpoint()), resource.Evidence,
+			"resource: want the server's URL, got %s", cmp.Or(resource.JSON.Get("resource").Raw, "nothing"))
+	}
+	a.judge(ruleResourceIssuer, oauth.Parse(a.discovery.Issuer).Host != "", resource.Evidence,
+		"authorization_servers: want an array of issuer URLs, got %s", cmp.Or(resource.JSON.Get("authorization_servers").Raw, "nothing"))
+	if a.judge(ruleOffline, !slices.Contains(resource.List("scopes_supported"), oauth.OfflineAccess), resource.Evidence, "scopes_supported lists offline_access") {
+		a.judge(ruleOffline, !slices.Contains(a.discovery.Challenge.Scopes(), oauth.OfflineAccess), evidence, "the challenge asks for offline_access")
+	}
+}
+
+func (a *audit) judgeServer() {
+	server, issuer := &a.discovery.Server, a.discovery.Issuer
+	grants := server.List("grant_types_supported")
+	hasCodeGrant := len(grants) == 0 || slices.Contains(grants, oauth.CodeGrant)
+	for _, member := range []string{"authorization_endpoint", "token_endpoint", "registration_endpoint"} {
+		address := oauth.Parse(server.Text(member))
+		if member == "token_endpoint" || member == "authorization_endpoint" && hasCodeGrant {
+			a.judge(ruleServer, address.Host != "", server.Evidence, "%s: want an absolute URL, got %s", member, cmp.Or(server.JSON.Get(member).Raw, "nothing"))
+		}
+		switch {
+		case address.Host == "":
+		case address.Scheme == "http" && oauth.Loopback(address) && oauth.Loopback(a.endpoint()):
+			a.leave(verdict.Gap{Why: "the authorization server is on loopback, where it is developed without HTTPS", Enable: "--url"}, ruleHTTPS)
+		default:
+			a.judge(ruleHTTPS, address.Scheme == "https", server.Evidence, "%s: want an https URL, got %q", member, address)
+		}
+	}
+	a.judge(ruleServerForm, strings.Contains(server.URL, oauth.ServerWellKnown), server.Misses, "the metadata is only at an OpenID Connect address")
+	claimed := server.Text("issuer")
+	// With no resource metadata, the issuer is one that we made from the URL, and may be spelled otherwise.
+	derived := !a.discovery.Resource.Found() && oauth.Identifies(claimed, oauth.Parse(issuer))
+	a.judge(ruleServerIssuer, claimed == issuer || derived, slices.Concat(a.discovery.Resource.Evidence, server.Evidence), "issuer: want %q, got %q", issuer, claimed)
+
+	if !hasCodeGrant {
+		a.skip("the authorization server does not offer the authorization code grant", codeGrantRules...)
+		return
+	}
+	a.judge(rulePKCE, slices.Contains(server.List("code_challenge_methods_supported"), "S256"), server.Evidence,
+		`code_challenge_methods_supported: want an array with "S256", got %s`, cmp.Or(server.JSON.Get("code_challenge_methods_supported").Raw, "nothing"))
+	a.judge(ruleRegistration, server.Text("registration_endpoint") != "", server.Evidence, "the metadata has no registration_endpoint")
+	for id, member := range map[string]string{ruleDocuments: "client_id_metadata_document_supported", ruleIss: "authorization_response_iss_parameter_supported"} {
+		a.judge(id, server.Flag(member), server.Evidence, "%s: want true, got %s", member, cmp.Or(server.JSON.Get(member).Raw, "nothing"))
+	}
+}

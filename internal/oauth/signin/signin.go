@@ -1,0 +1,224 @@
+// Package signin readies a run against a protected server: it judges what the server says of its
+// authorization, signs in with what the user gave, and judges which tokens the server refuses.
+package signin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/internal/oauth"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/oauthclient"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+)
+
+const mostStepUps = 2
+
+// Credentials are what the user gave to sign in with.
+type Credentials struct {
+	// Token is sent as a bearer token, as it is.
+	Token string
+	// ClientID and ClientSecret get a token by the client credentials grant, or name the client for Login.
+	ClientID, ClientSecret string
+	// Scopes replace those that the server asks for.
+	Scopes []string
+	// Issuer, if set, is the only authorization server to which credentials may go.
+	Issuer string
+	// Login, if set, chooses the authorization code grant, and is called with the URL that the user
+	// must open. With no ClientID, a client is registered with the authorization server.
+	Login func(url string)
+	// RedirectURL is the loopback address on which Login waits: by default a free port.
+	RedirectURL string
+}
+
+// Given reports whether there is anything to sign in with.
+func (c *Credentials) Given() bool { return c.Token != "" || c.usesOAuth() }
+
+func (c *Credentials) usesOAuth() bool { return c.ClientID != "" || c.Login != nil }
+
+// Options describe the server and our means.
+type Options struct {
+	URL string
+	// Header holds the user's headers, among which may be a token or an API key.
+	Header      http.Header
+	Credentials Credentials
+	// Secret is told each secret, for redaction.
+	Secret func(name, value string)
+	// Ledger takes the verdicts, which hold for every revision.
+	Ledger *verdict.Ledger
+	// Timeout bounds each request.
+	Timeout time.Duration
+	// Transport, if set, carries the requests.
+	Transport http.RoundTripper
+}
+
+// Authorize returns the Authorization header for a request, or "" to leave it as it is.
+type Authorize = func(context.Context) (string, error)
+
+// Error says that the server needs credentials that we lack. The ledger has what could be judged without.
+type Error struct {
+	// Revision is the one to report under, as none could be negotiated: the newest of the handshake
+	// era whose way of discovery the server follows.
+	Revision spec.Revision
+	cause    error
+}
+
+func (e *Error) Error() string { return e.cause.Error() }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// Prepare returns the hook that authorizes a run's requests. Of a server that asks for no
+// authorization, or that cannot be reached, it records nothing and leaves the rest to the run.
+func Prepare(ctx context.Context, options Options) (Authorize, error) {
+	a := newAudit(options)
+	defer a.endSessions(ctx)
+	attempts := a.walk(ctx, nil)
+	if last := attempts[len(attempts)-1]; last.refused() {
+		a.gate = last
+	} else if !a.Credentials.usesOAuth() || last.reply == nil {
+		return a.authorize, ctx.Err()
+	}
+
+	a.discovery = a.client.Discover(ctx, a.gate.challenge(), a.Credentials.Issuer)
+	speaksOAuth := a.judgeDiscovery(ctx)
+	if !speaksOAuth && a.gate == nil {
+		return a.authorize, ctx.Err()
+	}
+	served, err := a.signIn(ctx)
+	switch {
+	case speaksOAuth:
+		a.judgeTokens(ctx, served)
+	case served != nil || a.gate.reply.Status == http.StatusUnauthorized: // a bare 403 may be a firewall's
+		a.judgeKey()
+	}
+	if err == nil || ctx.Err() != nil {
+		return a.authorize, ctx.Err()
+	}
+	failure := &Error{Revision: spec.Handshake.Newest(), cause: err}
+	if a.discovery.Server.Found() && !a.discovery.Resource.Found() && a.discovery.Challenge.Metadata() == "" {
+		failure.Revision = spec.Authorization.From
+	}
+	return nil, failure
+}
+
+// audit is the state of one Prepare.
+type audit struct {
+	Options
+	client *oauthclient.Client
+	// keys are the user's headers that are credentials.
+	keys http.Header
+	// gate is a request that the server refuses without credentials, or nil.
+	gate      *attempt
+	discovery *oauthclient.Discovery
+	sessions  []*attempt
+}
+
+func newAudit(options Options) *audit {
+	a := &audit{Options: options, keys: http.Header{}}
+	endpoint, common := oauth.Parse(options.URL), http.Header{}
+	bearer := options.Credentials.Given() || options.Header.Get("Authorization") != ""
+	for name, values := range options.Header {
+		// Beside a bearer token, another key is a gateway's, without which we would judge the gateway.
+		if name = http.CanonicalHeaderKey(name); name == "Authorization" || !bearer && (name == "Cookie" || redact.IsSecretName(name)) {
+			a.keys[name] = values
+		} else {
+			common[name] = values
+		}
+	}
+	if password, _ := endpoint.User.Password(); endpoint.User != nil && !bearer {
+		(&http.Request{Header: a.keys}).SetBasicAuth(endpoint.User.Username(), password)
+	}
+	endpoint.User, endpoint.Fragment = nil, ""
+	credentials := &a.Credentials
+	if token, isBearer := oauth.BearerToken(http.Header{"Authorization": {strings.TrimSpace(credentials.Token)}}); isBearer {
+		credentials.Token = token // it was copied with its scheme
+	}
+	credentials.Token = strings.TrimSpace(credentials.Token)
+	a.Secret("MCP_CONFORM_TOKEN", credentials.Token)
+	a.Secret("MCP_CONFORM_CLIENT_SECRET", credentials.ClientSecret)
+	a.client = &oauthclient.Client{
+		Agent:    &oauthclient.Agent{Endpoint: endpoint, Transport: options.Transport, Header: common, Timeout: options.Timeout},
+		Identity: oauthclient.Identity{ID: credentials.ClientID, Secret: credentials.ClientSecret},
+		Issuer:   credentials.Issuer, Scopes: credentials.Scopes, Secret: options.Secret,
+	}
+	return a
+}
+
+func (a *audit) authorize(ctx context.Context) (string, error) {
+	if a.Credentials.Token != "" {
+		return "Bearer " + a.Credentials.Token, nil
+	}
+	return a.client.Authorization(ctx)
+}
+
+// signIn gets a token if it can, and returns the requests that the server then served.
+func (a *audit) signIn(ctx context.Context) (served []*attempt, err error) {
+	acquires := a.Credentials.usesOAuth() && a.Credentials.Token == ""
+	if !a.Credentials.Given() && len(a.keys) == 0 {
+		return nil, a.explain("the server needs credentials", a.gate)
+	}
+	if acquires && a.Credentials.Login != nil {
+		browser, err := listen(cmp.Or(a.Credentials.RedirectURL, "http://127.0.0.1:0/callback"), a.Credentials.Login)
+		if err != nil {
+			return nil, fmt.Errorf("could not sign in: %w", err)
+		}
+		defer browser.close()
+		a.client.Browser = browser
+	}
+	discovery := *a.discovery
+	for stepUps := 0; ; stepUps++ {
+		if acquires {
+			if err := a.client.SignIn(ctx, &discovery); err != nil {
+				return nil, fmt.Errorf("could not sign in: %w", err)
+			}
+		}
+		header, err := a.signed(ctx)
+		if err != nil {
+			return nil, err
+		}
+		attempts := a.walk(ctx, header)
+		last := attempts[len(attempts)-1]
+		if !last.refused() {
+			return attempts, nil
+		}
+		discovery.Challenge = last.challenge()
+		a.judgeScopeChallenge(last)
+		// Scopes that the user chose are a limit, which we do not raise.
+		if !acquires || len(a.Credentials.Scopes) > 0 || !discovery.Challenge.WantsScope() || stepUps == mostStepUps {
+			return nil, a.explain("the server refused the credentials", last)
+		}
+	}
+}
+
+// signed returns the headers that carry our credentials.
+func (a *audit) signed(ctx context.Context) (http.Header, error) {
+	header := maps.Clone(a.keys)
+	value, err := a.authorize(ctx)
+	if value != "" {
+		header["Authorization"] = []string{value}
+	}
+	return header, err
+}
+
+// explain words a refusal, and what the user can do about it.
+func (a *audit) explain(what string, refusal *attempt) error {
+	challenge := refusal.challenge()
+	text := fmt.Sprintf("%s (%s)", what, strings.TrimSpace(fmt.Sprintf("HTTP %d %s", refusal.reply.Status, cmp.Or(challenge.Params["error_description"], challenge.Params["error"]))))
+	switch {
+	case challenge.WantsScope():
+		return fmt.Errorf("%s: it wants a token with the scope %q", text, challenge.Params["scope"])
+	case a.discovery.Resource.Found() || a.discovery.Server.Found():
+		return errors.New(text + ": sign in with --login (in a browser), --client-id and --client-secret, or --token")
+	}
+	return errors.New(text + ": give a bearer token with --token, or an API key with --header 'NAME: KEY'")
+}
+
+func (a *audit) endpoint() *url.URL { return a.client.Endpoint }

@@ -1,0 +1,147 @@
+package signin
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/mcp-conform/mcp-conform/internal/oauth"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+)
+
+const otherResource = "https://mcp-conform.invalid/mcp"
+
+func bearing(token string) http.Header {
+	return http.Header{"Authorization": {strings.TrimSpace("Bearer " + token)}}
+}
+
+// judgeTokens sends what the server must refuse. Signed holds the attempts made with good credentials, if any.
+func (a *audit) judgeTokens(ctx context.Context, signed []*attempt) {
+	if a.gate == nil {
+		return
+	}
+	// Only a request that is served with the token, and refused without, shows that a bad one got through.
+	gate, good := a.gate.probe, slices.IndexFunc(signed, (*attempt).served)
+	if good > 0 && a.send(ctx, signed[good].probe, nil).refused() {
+		gate = signed[good].probe
+	}
+	a.refuses(ruleInvalidToken, "a made-up token", a.send(ctx, gate, bearing("mcp-conform-made-up-token")), http.StatusUnauthorized)
+	for _, malformed := range []string{"", "two words"} {
+		// The status for no token at all is judged once, as that.
+		a.refuses(ruleMalformedToken, fmt.Sprintf("the token %q", malformed), a.send(ctx, gate, bearing(malformed)),
+			http.StatusUnauthorized, http.StatusBadRequest, a.gate.reply.Status)
+	}
+	a.leave(verdict.Gap{Why: "no request was refused for its scope", Enable: "--scope"}, ruleScopeChallenged)
+
+	var token string
+	if good >= 0 {
+		token, _ = oauth.BearerToken(signed[good].credentials)
+	}
+	if token == "" {
+		a.leave(verdict.Gap{Why: "it needs a token that the server accepts", Enable: "--token"}, ruleQueryToken, ruleSession, ruleAudience)
+		return
+	}
+	if forged := forge(token); forged != "" {
+		a.Secret("FORGED_TOKEN", forged)
+		a.refuses(ruleInvalidToken, "a JWT with a forged signature", a.send(ctx, gate, bearing(forged)), http.StatusUnauthorized)
+	}
+	a.judgeQuery(ctx, gate, token)
+	a.judgeSession(ctx, signed)
+	a.judgeAudience(ctx, gate)
+}
+
+// refuses judges that an attempt got one of the statuses.
+func (a *audit) refuses(id, what string, t *attempt, statuses ...int) {
+	switch {
+	case t.reply == nil || t.reply.Status == http.StatusTooManyRequests:
+		a.leave(verdict.Gap{Why: "the server did not answer " + what + ", or limited our rate"}, id)
+	case slices.Contains(statuses, t.reply.Status):
+		a.Ledger.Pass(id, fmt.Sprintf("HTTP %d", t.reply.Status))
+	default:
+		a.judge(id, false, t.reply.Evidence, "%s: want HTTP %d, got %d", what, statuses[0], t.reply.Status)
+	}
+}
+
+// withholds judges that an attempt was not served, whatever the status.
+func (a *audit) withholds(id string, t *attempt, message string) {
+	if t.reply == nil || t.reply.Status == http.StatusTooManyRequests {
+		a.leave(verdict.Gap{Why: "the server did not answer, or limited our rate"}, id)
+	} else {
+		a.judge(id, !t.served(), t.reply.Evidence, "%s", message)
+	}
+}
+
+// forge returns a JWT with another signature, or "" for a token that is no JWT.
+func forge(token string) string {
+	_, parts, err := jwt.NewParser().ParseUnverified(token, jwt.MapClaims{})
+	if err != nil {
+		return ""
+	}
+	size := max(base64.RawURLEncoding.DecodedLen(len(parts[2])), 1)
+	return parts[0] + "." + parts[1] + "." + base64.RawURLEncoding.EncodeToString(slices.Repeat([]byte{1}, size))
+}
+
+func (a *audit) judgeQuery(ctx context.Context, gate probe, token string) {
+	if !oauth.Loopback(a.endpoint()) {
+		a.leave(verdict.Gap{Why: "a real token is put in a URL only on loopback, as servers and proxies log URLs"}, ruleQueryToken)
+		return
+	}
+	address := *a.endpoint()
+	query := address.Query()
+	query.Set("access_token", token)
+	address.RawQuery = query.Encode()
+	gate.url = address.String()
+	a.withholds(ruleQueryToken, a.send(ctx, gate, nil), "a request whose only token was in the query string was served")
+}
+
+func (a *audit) judgeSession(ctx context.Context, signed []*attempt) {
+	inSession := slices.IndexFunc(signed, func(t *attempt) bool { return t.inSession() && t.served() })
+	if inSession < 0 {
+		a.skip("the server keeps no sessions", ruleSession)
+		return
+	}
+	a.withholds(ruleSession, a.send(ctx, signed[inSession].probe, nil), "a request with a session id and no token was served")
+}
+
+func (a *audit) judgeAudience(ctx context.Context, gate probe) {
+	// A second token is a side effect, so only an authorization server on this machine is asked for one.
+	if a.Credentials.ClientID == "" || a.Credentials.Login != nil || a.Credentials.Token != "" || !oauth.Loopback(oauth.Parse(a.discovery.Issuer)) {
+		a.leave(verdict.Gap{Why: "it needs client credentials at an authorization server on loopback", Enable: "--client-id"}, ruleAudience)
+		return
+	}
+	token, err := a.client.TokenFor(ctx, otherResource)
+	var claims jwt.RegisteredClaims
+	if err == nil {
+		_, _, err = jwt.NewParser().ParseUnverified(token, &claims)
+	}
+	switch {
+	case err != nil || !slices.Equal(claims.Audience, []string{otherResource}):
+		a.leave(verdict.Gap{Why: "the authorization server gives no JWT whose audience is another resource"}, ruleAudience)
+	case a.Ledger.Violated()[ruleInvalidToken]:
+		a.leave(verdict.Gap{Why: "the server mishandles any bad token", BlockedBy: ruleInvalidToken}, ruleAudience)
+	default:
+		a.refuses(ruleAudience, "a token for "+otherResource, a.send(ctx, gate, bearing(token)), http.StatusUnauthorized)
+	}
+}
+
+// judgeScopeChallenge judges a refusal of good credentials, if it says that it is for their scope.
+func (a *audit) judgeScopeChallenge(refusal *attempt) {
+	challenge, reply := refusal.challenge(), refusal.reply
+	if !challenge.WantsScope() && reply.JSON.Get("error").Str != oauth.InsufficientScope || !a.discovery.Resource.Found() {
+		return
+	}
+	var lacks []string
+	for _, name := range []string{"error", "scope", "resource_metadata"} {
+		if challenge.Params[name] == "" {
+			lacks = append(lacks, name)
+		}
+	}
+	if a.judge(ruleScopeChallenged, reply.Status == http.StatusForbidden, reply.Evidence, "status: want 403, got %d", reply.Status) {
+		a.judge(ruleScopeChallenged, lacks == nil, reply.Evidence, "the Bearer challenge lacks %s", strings.Join(lacks, " and "))
+	}
+}
