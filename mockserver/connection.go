@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
@@ -20,6 +21,8 @@ import (
 type Connection struct {
 	// Transport is that of the connection's first traffic.
 	Transport wire.Transport
+	// Ledger takes the verdicts of the definition's scenarios. OnConnect may replace it.
+	Ledger *verdict.Ledger
 
 	server *Server
 	faults *fault.Layer
@@ -40,7 +43,7 @@ type Connection struct {
 }
 
 func (s *Server) connect(work *owner, stderr io.Writer) *Connection {
-	c := &Connection{server: s, faults: s.faults.Connect(), work: work, stderr: stderr, done: make(chan struct{})}
+	c := &Connection{Ledger: &verdict.Ledger{}, server: s, faults: s.faults.Connect(), work: work, stderr: stderr, done: make(chan struct{})}
 	if stderr == nil {
 		c.stderr = io.Discard
 	}
@@ -57,6 +60,10 @@ func (c *Connection) announce(transport wire.Transport) {
 	c.announced.Do(func() {
 		if c.Transport = transport; c.server.options.OnConnect != nil {
 			c.server.options.OnConnect(c)
+		}
+		if c.script == nil && len(c.server.definition.scenarios) > 0 {
+			c.Script()
+			c.work.spawn(c.play)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package mockserver
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/fixtures"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/suggest"
 	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
@@ -21,9 +23,10 @@ import (
 type Definition struct {
 	settings
 	// items holds the entries of each of spec.Lists, by its field.
-	items    map[string][]*item
-	declared gjson.Result
-	views    map[spec.Revision]func() *view
+	items     map[string][]*item
+	scenarios []*script.Scenario
+	declared  gjson.Result
+	views     map[spec.Revision]func() *view
 }
 
 // settings are the parts of a file that a later file replaces, apart from Faults, to which it adds.
@@ -69,7 +72,7 @@ var loadDefault = sync.OnceValue(func() *Definition {
 	if err != nil {
 		panic(err) // embedded data, which the tests load
 	}
-	definition, err := Decode(documents...)
+	definition, err := blank.Extend(documents...)
 	if err != nil {
 		panic(err)
 	}
@@ -95,7 +98,15 @@ func Parse(text string) (*Definition, error) {
 }
 
 // Decode reads the documents of a mock file.
-func Decode(documents ...yamlfile.Node) (*Definition, error) { return blank.Extend(documents...) }
+func Decode(documents ...yamlfile.Node) (*Definition, error) {
+	switch {
+	case len(documents) == 0:
+		return nil, errors.New("the mock file is empty")
+	case !slices.ContainsFunc(documents, func(node yamlfile.Node) bool { return !isScenario(node) }):
+		return Default().Extend(documents...)
+	}
+	return blank.Extend(documents...)
+}
 
 // With returns the definition with a fault planted in it.
 func (d *Definition) With(planted *fault.Fault) (*Definition, error) {
@@ -109,14 +120,20 @@ func (d *Definition) With(planted *fault.Fault) (*Definition, error) {
 
 // Extend returns the definition with the documents of a mock file laid over it.
 func (d *Definition) Extend(documents ...yamlfile.Node) (*Definition, error) {
-	extended := &Definition{settings: d.settings, items: map[string][]*item{}, views: map[spec.Revision]func() *view{}}
+	extended := &Definition{settings: d.settings, scenarios: d.scenarios, items: map[string][]*item{}, views: map[spec.Revision]func() *view{}}
 	for field, items := range d.items {
 		extended.items[field] = slices.Clone(items)
 	}
+	var scripted []yamlfile.Node
 	for _, node := range documents {
-		if err := extended.read(node); err != nil {
+		if isScenario(node) {
+			scripted = append(scripted, node)
+		} else if err := extended.read(node); err != nil {
 			return nil, err
 		}
+	}
+	if err := extended.readScenarios(scripted); err != nil {
+		return nil, err
 	}
 	if err := extended.checkReveals(); err != nil {
 		return nil, err

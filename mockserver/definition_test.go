@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/testenv"
 	"github.com/mcp-conform/mcp-conform/mockserver"
 )
@@ -46,8 +47,24 @@ var _ = Describe("a mock file", func() {
 		Expect(client.call("tools/call", "{name: b}")).To(fit(`id: 2`))
 	})
 
+	It("plays its scenarios on each connection, over the default mock", func() {
+		options := defined(`
+name: An empty first page
+plays: server
+steps:
+  - {expect: {method: tools/list}, as: first}
+  - send: {id: "${first.id}", result: {tools: [], nextCursor: more}}`)
+		for _, revision := range []spec.Revision{handshake, stateless} {
+			client := visit(revision, options)
+			Expect(bodyOf(client.call("prompts/list", "{}"))).To(fit(`result: {prompts: {$contains: {}}}`))
+			Expect(bodyOf(client.call("tools/list", "{}"))).To(fit(`result: {tools: [], nextCursor: more}`))
+			Expect(bodyOf(client.call("tools/list", "{}"))).To(fit(`result: {tools: {$contains: {name: echo}}}`))
+		}
+	})
+
 	DescribeTable("is refused with the line and the cause",
 		func(text, want string) { Expect(mockserver.Parse(text)).Error().To(MatchError(ContainSubstring(want))) },
+		Entry(nil, "{name: a, steps: [{call: {method: ping}}]}", "mock:1: a scenario in a mock file needs plays: server"),
 		Entry(nil, "tool: []", `mock:1: unknown key "tool"; did you mean "tools"?`),
 		Entry(nil, "tools:\n- name: a\n  messages: []", `mock:3: unknown key "messages"`),
 		Entry(nil, "tools:\n- description: a", "mock:2: each of tools needs a name"),

@@ -111,6 +111,25 @@ func (s *Script) Release() {
 	}
 }
 
+// Revision waits for the client's first frame, and returns the revision that the mock takes it in.
+// It returns "" if the connection or ctx ends first.
+func (s *Script) Revision(ctx context.Context) spec.Revision {
+	for {
+		if latest := s.connection.latest.Load(); latest != nil {
+			return latest.revision
+		}
+		select {
+		case <-s.wake:
+			s.intake.lock() // until what woke us has been handled
+			s.intake.unlock()
+		case <-s.connection.done:
+			return ""
+		case <-ctx.Done():
+			return ""
+		}
+	}
+}
+
 // Next returns the next thing that the client did. Once the connection has ended, that is always Closed.
 func (s *Script) Next(ctx context.Context) (*wire.Event, error) {
 	for closed := false; ; {

@@ -3,6 +3,8 @@ package fault
 import (
 	"encoding/json"
 	"maps"
+	"math"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -20,9 +22,8 @@ import (
 type Process struct {
 	rules []planted
 
-	mu          sync.Mutex
-	counts      map[*Rule]int
-	connections int
+	mu     sync.Mutex
+	counts map[*Rule]int
 }
 
 type planted struct {
@@ -44,17 +45,14 @@ func NewProcess(faults []*Fault) *Process {
 // Layer applies a process's faults to one connection.
 type Layer struct {
 	process *Process
-	number  int
+	name    string
 	counts  map[*Rule]int
 	earlier map[*Rule]gjson.Result
 }
 
 // Connect returns the layer for a new connection.
 func (p *Process) Connect() *Layer {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.connections++
-	return &Layer{p, p.connections, map[*Rule]int{}, map[*Rule]gjson.Result{}}
+	return &Layer{p, strconv.Itoa(rand.IntN(math.MaxInt32)), map[*Rule]int{}, map[*Rule]gjson.Result{}}
 }
 
 // Head is the head of an HTTP request.
@@ -136,7 +134,7 @@ func (t *Turn) variables() pattern.Vars {
 	vars := pattern.Vars{
 		"http":       t.Head.json(),
 		"revision":   gjson.Parse(strconv.Quote(string(t.Revision))),
-		"connection": gjson.Parse(strconv.Itoa(t.layer.number)),
+		"connection": gjson.Parse(t.layer.name),
 	}
 	if json.Valid(t.Body) {
 		vars["request"] = gjson.ParseBytes(t.Body)
