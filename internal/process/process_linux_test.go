@@ -1,0 +1,111 @@
+package process
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+const ownerVariable = "PROCESS_TEST_SCRIPT"
+
+// TestMain can play an owner, for a test to kill.
+func TestMain(m *testing.M) {
+	if script := os.Getenv(ownerVariable); script != "" {
+		child, _ := shell(script).Start(nil)
+		_, _ = io.Copy(os.Stdout, child.Stdout)
+		return
+	}
+	m.Run()
+}
+
+func shell(script string) Command { return Command{Argv: []string{"sh", "-c", script}} }
+
+func start(command Command) *Process {
+	GinkgoHelper()
+	child, err := command.Start(nil)
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(child.Stdout.Close)
+	DeferCleanup(child.Kill)
+	return child
+}
+
+func readPid(output io.Reader) (pid int) {
+	GinkgoHelper()
+	Expect(fmt.Fscanln(output, &pid)).To(Equal(1))
+	Expect(alive(pid)).To(BeTrue())
+	return pid
+}
+
+func alive(pid int) bool {
+	process, ok := readStatus(pid)
+	return ok && !process.dead
+}
+
+const sleeper = `sh -c 'trap "" TERM; echo $$; exec sleep 600'`
+
+var _ = Describe("a process", func() {
+	It("runs in its directory, with its environment and its own PATH", func() {
+		dir := GinkgoT().TempDir()
+		Expect(os.WriteFile(filepath.Join(dir, "tool"), []byte("#!/bin/sh\necho $A $PWD; echo oops >&2; exit 4"), 0o700)).To(Succeed())
+		for _, name := range []string{"tool", "./tool"} {
+			child := start(Command{Argv: []string{name}, Dir: dir, Env: []string{"A=b", "PATH=" + dir}})
+			Expect(io.ReadAll(child.Stdout)).To(BeEquivalentTo("b " + dir + "\n"))
+			Expect(child.Wait()).To(MatchError("the process exited with status 4"))
+			Eventually(child.StderrTail).Should(Equal("oops"))
+		}
+	})
+
+	DescribeTable("says why it cannot start", func(name, subdir, want string) {
+		dir := GinkgoT().TempDir()
+		Expect(os.WriteFile(filepath.Join(dir, "plain"), nil, 0o600)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(dir, "crlf"), []byte("#!/bin/sh\r\n"), 0o700)).To(Succeed())
+		Expect(Command{Argv: []string{name}, Dir: filepath.Join(dir, subdir)}.Start(nil)).Error().To(MatchError(ContainSubstring(want)))
+	},
+		Entry(nil, "no-such-program", "", "command not found in PATH"),
+		Entry(nil, "node server.js", "", "separate words"),
+		Entry(nil, "crlf", "", "write ./crlf"),
+		Entry(nil, "./missing", "", "there is no file"),
+		Entry(nil, "./plain", "", "make it executable"),
+		Entry(nil, "./crlf", "", "interpreter is missing"),
+		Entry(nil, "sh", "missing", "working directory"),
+		Entry(nil, "sh", "plain", "not a directory"),
+	)
+
+	It("ends its output while a grandchild holds the pipes", func() {
+		child := start(shell("sleep 600 & echo bye"))
+		Expect(io.ReadAll(child.Stdout)).To(BeEquivalentTo("bye\n"))
+		Expect(child.Wait()).To(Succeed())
+	})
+
+	DescribeTable("leaves nothing after Stop", func(script string) {
+		child := start(shell(script))
+		pid := readPid(child.Stdout)
+		child.Stop(Grace)
+		Eventually(alive).WithArguments(pid).Should(BeFalse())
+	},
+		Entry("itself, ignoring SIGTERM", "exec "+sleeper),
+		Entry("a grandchild", sleeper+" &"),
+		Entry("an orphan in a session of its own", "setsid "+sleeper+" &"),
+		Entry("one that also cleared its environment", "env -i setsid "+sleeper+" & cat"),
+	)
+
+	DescribeTable("leaves nothing when we are killed", func(script string) {
+		owner := exec.Command(os.Args[0])
+		owner.Env = append(os.Environ(), ownerVariable+"="+script)
+		output, _ := owner.StdoutPipe()
+		Expect(owner.Start()).To(Succeed())
+		pid := readPid(output)
+		Expect(owner.Process.Kill()).To(Succeed())
+		Expect(owner.Wait()).NotTo(Succeed())
+		Eventually(alive).WithArguments(pid).Should(BeFalse())
+	},
+		Entry("a grandchild", sleeper+" & wait"),
+		Entry("one in a session of its own", "setsid "+sleeper+" & wait"),
+	)
+})
