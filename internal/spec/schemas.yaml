@@ -230,11 +230,11 @@ InputRequest@stateless:
     sampling/createMessage: {required: [params], properties: {params: CreateMessageRequestParams}}
     elicitation/create: {required: [params], properties: {params: ElicitRequestParams}}
     roots/list: {properties: {params: ListRootsRequestParams}}
-InputRequiredResult@stateless:
-  extends: [Result]
-  properties: {inputRequests: {additionalProperties: InputRequest}, requestState: string}
+InputRequests@stateless: {additionalProperties: InputRequest}
+InputRequiredResult@stateless: {extends: [Result], properties: {inputRequests: InputRequests, requestState: string}}
 InputResponse@stateless: {anyOf: [ElicitResult, CreateMessageResult, ListRootsResult]}
-Retry: {type: object, properties@stateless: {inputResponses: {additionalProperties: InputResponse}, requestState: string}}
+InputResponses@stateless: {additionalProperties: InputResponse}
+Retry: {type: object, properties@stateless: {inputResponses: InputResponses, requestState: string}}
 
 # Roots
 ListRootsRequestParams: {properties: {_meta@handshake: RequestMetaObject, _meta@stateless: MetaObject}}
