@@ -68,6 +68,7 @@ func (c *stdioConn) end(grace time.Duration) {
 	began := time.Now()
 	select {
 	case <-c.flushed:
+	case <-c.server.Done():
 	case <-time.After(grace):
 	}
 	c.server.Stop(grace - time.Since(began))
