@@ -59,7 +59,7 @@ type Check struct {
 	Extension string `json:"extension,omitempty"`
 	// Observed is the normalised behaviour, given on a pass too where several are lawful.
 	Observed string `json:"observed,omitempty"`
-	// Enable is the flag that would get an untested check tested.
+	// Enable is the flag that gets the check tested, or tested on more subjects.
 	Enable string `json:"enable,omitempty"`
 	// BlockedBy is the id of the finding that kept an untested check from being provoked.
 	BlockedBy string `json:"blockedBy,omitempty"`

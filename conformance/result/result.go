@@ -44,6 +44,8 @@ type Run struct {
 	Hosts []HostVerdict `json:"hosts,omitempty"`
 	// UncalledTools counts the listed tools that the safe default kept us from calling.
 	UncalledTools int `json:"uncalledTools,omitempty"`
+	// UncalledNames are those tools' names, sorted.
+	UncalledNames []string `json:"uncalledNames,omitempty"`
 	// Notes are facts about the run that are not verdicts.
 	Notes []string `json:"notes,omitempty"`
 }

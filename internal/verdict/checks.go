@@ -28,6 +28,8 @@ type Scope struct {
 	Capabilities gjson.Result
 	// Blocked, if set, is the reason for every check of which nothing was recorded.
 	Blocked *Gap
+	// Shows, if set, picks the requirements to report. It is told whether anything was recorded of each.
+	Shows func(id string, recorded bool) bool
 	// Redact hides secrets in a text.
 	Redact func(string) string
 }
@@ -48,8 +50,9 @@ func (l *Ledger) Checks(catalogue *spec.Catalogue, scope Scope) []result.Check {
 		}
 	}
 	for _, requirement := range catalogue.Requirements {
-		if requirement.Binds(scope.Role) {
-			checks = append(checks, scope.check(requirement, l.entries[requirement.ID]))
+		seen := l.entries[requirement.ID]
+		if requirement.Binds(scope.Role) && (scope.Shows == nil || scope.Shows(requirement.ID, seen != nil)) {
+			checks = append(checks, scope.check(requirement, seen))
 		}
 	}
 	return checks
@@ -81,6 +84,9 @@ func (s *Scope) judge(check result.Check, requirement *spec.Requirement, seen *e
 	}
 	check.Status = seen.status(check.Level)
 	check.Observed = s.show(strings.Join(slices.Sorted(maps.Keys(seen.observed)), "; "))
+	if check.Status != result.Skip {
+		check.Enable = requirement.Enable
+	}
 	switch check.Status {
 	case result.Fail, result.Warn:
 		check.Message, check.Source = s.show(seen.finding.Message), seen.finding.Source

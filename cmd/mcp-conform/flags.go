@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/internal/hosts"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// addSuiteFlags adds the flags that choose checks and limits, for a target in either role.
+func addSuiteFlags(cmd *cobra.Command, options *conformance.Options) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&options.Revisions, "spec", nil, "test this `revision`, or all (default: the newest of each era)")
+	flags.StringArrayVar(&options.Scenarios, "scenario", nil, "play the scenarios in this `file` or folder, instead of the suite")
+	flags.BoolVar(&options.Suite, "suite", false, "play the suite as well as --scenario")
+	flags.StringSliceVar(&options.Only, "only", nil, "report only the checks that match this `glob`")
+	flags.StringSliceVar(&options.Skip, "skip", nil, "leave out the checks that match this `glob`")
+	flags.StringSliceVar(&options.Require, "require", nil, "exit 1 if a check that matches this `glob` is skipped or untested")
+	flags.DurationVar(&options.Timeout, "timeout", conformance.DefaultTimeout, "wait this long for one answer")
+	flags.DurationVar(&options.StartTimeout, "start-timeout", 0, fmt.Sprintf("wait this long for the target to start (default %v)", conformance.DefaultStartTimeout))
+	flags.IntVar(&options.Jobs, "jobs", 0, "keep at most `n` connections active at once")
+	complete(cmd, "spec", func() []string { return append(names(spec.Revisions), "all") })
+	for _, flag := range []string{"only", "skip", "require"} {
+		complete(cmd, flag, func() []string { return spec.Builtin().IDs() })
+	}
+}
+
+// addServerFlags adds the flags that say what may be done to a server.
+func addServerFlags(cmd *cobra.Command, options *conformance.Options) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&options.Call, "call", nil, "also call the tools that match this `glob`, with generated arguments")
+	flags.BoolVar(&options.CallReadOnly, "call-read-only", false, "also call read-only tools that may reach the outside world")
+	flags.StringSliceVar(&options.Hosts, "host", nil, "fail on what this `host` would refuse, or all")
+	complete(cmd, "host", func() []string { return append(hosts.Names(), "all") })
+}
+
+// targetFlags say how to start or reach a target.
+type targetFlags struct {
+	url, transport, dir string
+	env, headers        []string
+}
+
+// addProcess adds the flags for a target that we start.
+func (t *targetFlags) addProcess(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SetInterspersed(false)
+	flags.StringVar(&t.transport, "transport", "", "use this `transport`: stdio, http or sse")
+	flags.StringArrayVar(&t.env, "env", nil, "set `NAME=value` for the command")
+	flags.StringVar(&t.dir, "cwd", "", "run the command in this `folder`")
+	complete(cmd, "transport", func() []string { return names(wire.Transports) })
+}
+
+// addAddress adds the flags for a server at a URL.
+func (t *targetFlags) addAddress(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&t.url, "url", "", "reach the server at this `address`")
+	cmd.Flags().StringArrayVarP(&t.headers, "header", "H", nil, "send `'Name: value'` to the server")
+}
+
+// target returns the target that the flags and the command describe. Its errors quote no value,
+// which may be a secret.
+func (t *targetFlags) target(command []string) (conformance.Target, error) {
+	target := conformance.Target{Command: command, URL: t.url, Transport: t.transport, Dir: t.dir, Header: http.Header{}}
+	for _, setting := range t.env {
+		if !strings.Contains(setting, "=") {
+			value, set := os.LookupEnv(setting)
+			if !set {
+				return target, errors.New("--env takes NAME=value, or the name of a variable that is set")
+			}
+			setting += "=" + value
+		}
+		target.Env = append(target.Env, setting)
+	}
+	for _, header := range t.headers {
+		name, value, found := strings.Cut(header, ":")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return target, errors.New("--header takes 'Name: value', on one line")
+		}
+		target.Header.Add(name, value)
+	}
+	return target, nil
+}
+
+// complete has the shell offer words for a flag.
+func complete(cmd *cobra.Command, flag string, words func() []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return words(), cobra.ShellCompDirectiveNoFileComp
+	}))
+}
+
+func names[S ~string](values []S) []string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return words
+}

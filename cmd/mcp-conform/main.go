@@ -1,0 +1,72 @@
+// Command mcp-conform tests servers and clients of the Model Context Protocol.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/version"
+	"github.com/mcp-conform/mcp-conform/reports"
+)
+
+// interrupted is the exit code that shells give a command ended by Ctrl-C.
+const interrupted = 130
+
+// exitCode is an error that ends the program with that code, and prints nothing.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+var commands []func() *cobra.Command
+
+// register adds a subcommand. Each command's file calls it from init.
+func register(command func() *cobra.Command) { commands = append(commands, command) }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	err := newRootCommand().ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(os.Stderr, "mcp-conform: interrupted")
+		return interrupted
+	}
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = reports.Sanitize(strings.ReplaceAll(line, "\t", "  "))
+	}
+	fmt.Fprintln(os.Stderr, "mcp-conform:", strings.Join(lines, "\n"))
+	return int(result.CouldNotRun)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "mcp-conform",
+		Short: "Conformance suite and mock harness for the Model Context Protocol",
+		Example: `  mcp-conform run -- ./myserver
+  mcp-conform run --url http://localhost:3000/mcp
+  mcp-conform client -- ./myclient`,
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee `%s --help`; a target's own flags go after --", err, cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	redrawEvery = 100 * time.Millisecond
+	eraseLine   = "\r\x1b[K"
+)
+
+// progressMeter keeps one live line on a terminal, and writes nothing elsewhere.
+type progressMeter struct {
+	played, planned atomic.Int64
+	done            chan struct{}
+	drawing         sync.WaitGroup
+}
+
+func startProgress(out io.Writer) *progressMeter {
+	m := &progressMeter{done: make(chan struct{})}
+	if isTerminal(out) {
+		m.drawing.Go(func() { m.draw(out) })
+	}
+	return m
+}
+
+func (m *progressMeter) update(played, planned int) {
+	m.played.Store(int64(played))
+	m.planned.Store(int64(planned))
+}
+
+func (m *progressMeter) stop() {
+	close(m.done)
+	m.drawing.Wait()
+}
+
+func (m *progressMeter) draw(out io.Writer) {
+	began, tick := time.Now(), time.NewTicker(redrawEvery)
+	defer tick.Stop()
+	defer fmt.Fprint(out, eraseLine)
+	for {
+		select {
+		case <-m.done:
+			return
+		case <-tick.C:
+		}
+		state := "waiting for the target to answer"
+		if planned := m.planned.Load(); planned > 0 {
+			state = fmt.Sprintf("%d of %d scenarios", m.played.Load(), planned)
+		}
+		fmt.Fprintf(out, "%s%.1f s  %s", eraseLine, time.Since(began).Seconds(), state)
+	}
+}

@@ -1,0 +1,46 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/hostconfig"
+)
+
+// RunConfig tests the servers in a host's configuration file: those named, or else all that are
+// not disabled. The environment, headers, directory and transport of overlay are laid over each.
+func RunConfig(ctx context.Context, path string, names []string, overlay Target, options Options) (*result.Report, error) {
+	began := time.Now()
+	servers, err := hostconfig.Load(path)
+	if err == nil {
+		servers, err = hostconfig.Select(servers, names)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var runs []result.Run
+	for _, server := range servers {
+		if server.Err != nil {
+			runs = append(runs, result.Run{Target: server.Name, Role: result.Server, Error: server.Err.Error(), Checks: []result.Check{}})
+			continue
+		}
+		target := overlay
+		target.Name, target.Command, target.URL, target.Secrets = server.Name, server.Argv, server.URL, server.Secrets
+		target.Env, target.Header = slices.Concat(server.Env, overlay.Env), http.Header{}
+		target.Dir, target.Transport = cmp.Or(overlay.Dir, server.Dir), cmp.Or(overlay.Transport, string(server.Transport))
+		target.Rerun = append([]string{"--config", path, "--server", server.Name}, overlay.arguments()...)
+		maps.Copy(target.Header, server.Header)
+		maps.Copy(target.Header, overlay.Header)
+		report, err := Run(ctx, target, options)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, report.Runs...)
+	}
+	return newReport(runs, began), nil
+}

@@ -1,0 +1,94 @@
+// Package conformance runs the suite from Go. Run tests a server and returns the verdicts;
+// it prints nothing and asserts nothing.
+package conformance
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+// Defaults for Options.
+const (
+	DefaultTimeout      = 10 * time.Second
+	DefaultStartTimeout = 30 * time.Second
+)
+
+// Target says how to reach the program under test. Set one of Command, URL, Handler and Pipes;
+// or set Command and URL, to start a server, test it at that address and stop it.
+type Target struct {
+	// Name labels the target in reports. The default is its command line or URL.
+	Name string
+
+	Command []string
+	// Env holds NAME=value settings for Command, laid over our own environment.
+	Env []string
+	// Dir is the working directory of Command.
+	Dir string
+
+	URL string
+	// Header is sent to the URL's origin, and to no other.
+	Header http.Header
+	// RoundTripper, if set, carries the HTTP requests.
+	RoundTripper http.RoundTripper
+	// Handler is served on a loopback port. URL may then hold the endpoint's path, which is /mcp by default.
+	Handler http.Handler
+
+	// Pipes opens a stdio connection to a server in this process, and returns the server's output
+	// and its input. It is called for each connection that the suite needs.
+	Pipes func(ctx context.Context) (io.ReadCloser, io.WriteCloser, error)
+
+	// Transport is "stdio", "http" or "sse". By default it is detected.
+	Transport string
+	// Secrets are values to hide in reports, by name, beyond those that are recognised.
+	Secrets map[string]string
+	// Rerun, if set, holds the arguments that name the target in a finding's rerun command.
+	Rerun []string
+}
+
+// Options choose what is tested, and how. The zero value runs the whole suite with safe defaults.
+type Options struct {
+	// Revisions are those to test, or "all". The default is the newest of each era that the target speaks.
+	Revisions []string
+	// Scenarios are files or folders of scenarios, which run instead of the suite unless Suite is set.
+	Scenarios []string
+	Suite     bool
+	// Only and Skip pick checks by globs of their ids. Require fails the run if one that it
+	// matches is skipped or untested.
+	Only, Skip, Require []string
+
+	// Call holds globs of tools that may be called beyond the safe default.
+	Call []string
+	// CallReadOnly allows every tool that is marked read-only.
+	CallReadOnly bool
+
+	// Timeout bounds the wait for one answer, and StartTimeout the wait for a new process's first.
+	Timeout, StartTimeout time.Duration
+	// Jobs bounds the connections, and the scenarios on one connection, that are active at once.
+	Jobs int
+
+	// Hosts names the host profiles whose findings fail the run, or "all".
+	Hosts []string
+	// Trace receives the whole transcript, redacted.
+	Trace io.Writer
+	// Progress, if set, is told how many of the scenarios planned so far have been played.
+	Progress func(played, planned int)
+}
+
+// Run tests a server. The error is for bad options or files, or for ctx ending. A server that
+// cannot be tested gives a report whose run has Error set.
+func Run(ctx context.Context, target Target, options Options) (*result.Report, error) {
+	began := time.Now()
+	s, err := newServerTest(target, options)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := s.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return newReport(runs, began), nil
+}

@@ -1,0 +1,121 @@
+package conformance
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/monitor"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/mockclient"
+)
+
+// farewellWait bounds the wait for a server to end a session that we no longer need.
+const farewellWait = time.Second
+
+// link is one watched connection of a run.
+type link struct {
+	*mockclient.Client
+	run     *serverRun
+	monitor *monitor.Monitor
+	// pool is where the link has a place, if it has one.
+	pool *pool
+	// heard is set once the server has sent a message, and noise holds its last stdout line that was none.
+	heard atomic.Bool
+	noise atomic.Pointer[wire.Event]
+}
+
+// dial opens a connection, taking a place in the pool if one is given, and sends nothing.
+func (r *serverRun) dial(ctx context.Context, place *pool, capabilities json.RawMessage) (*link, error) {
+	if place != nil {
+		if err := place.enter(ctx); err != nil {
+			return nil, err
+		}
+	}
+	l := &link{run: r, pool: place, monitor: monitor.New(monitor.Options{
+		Judged: result.Server, Revision: r.revision, Transport: r.transport, Ledger: r.ledger, Capabilities: r.known.Capabilities,
+	})}
+	trace := r.tracer.connection(fmt.Sprint(r.revision, " ", r.transport))
+	ctx, cancel := wire.WithTimeout(wire.WithClock(ctx), r.startLimit())
+	defer cancel()
+	client, err := mockclient.Dial(ctx, r.endpoint.dialer(r.transport), mockclient.Options{
+		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema,
+		Tap: func(event *wire.Event) {
+			trace(event)
+			l.observe(event)
+		},
+	})
+	if l.Client = client; err != nil {
+		l.release()
+		return nil, err
+	}
+	return l, nil
+}
+
+// connect opens a connection and does its handshake.
+func (r *serverRun) connect(ctx context.Context, place *pool, capabilities json.RawMessage) (*link, error) {
+	l, err := r.dial(ctx, place, capabilities)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := l.Open(ctx, r.startLimit())
+	if err == nil && !reply.Result.Exists() && r.known.Opening.Result.Exists() {
+		err = &script.Untestable{Gap: verdict.Gap{Why: "the server refused another connection: " + reply.Observed()}}
+	}
+	if err != nil {
+		l.close(ctx)
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *link) observe(event *wire.Event) {
+	l.monitor.Observe(event)
+	switch {
+	case event.Kind == wire.Stderr:
+		l.run.judgeLog(l.run.ledger, event)
+	case event.Kind != wire.Frame || event.From != result.Server:
+	case len(event.Messages()) > 0:
+		l.heard.Store(true)
+	default:
+		l.noise.Store(event)
+	}
+}
+
+func (l *link) close(ctx context.Context) {
+	l.EndSession(context.WithoutCancel(ctx), farewellWait)
+	l.Close()
+	l.release()
+}
+
+func (l *link) release() {
+	l.monitor.Finish()
+	if l.pool != nil {
+		l.pool.leave()
+	}
+}
+
+func (r *serverRun) inputSchema(name string) gjson.Result {
+	if tool := r.known.Tool(name); tool != nil {
+		return tool.Definition.Get("inputSchema")
+	}
+	return gjson.Result{}
+}
+
+// startLimit bounds the wait for a new connection's first answer. Starts that compete for the
+// cores take longer than the first did.
+func (r *serverRun) startLimit() time.Duration {
+	if r.transport != wire.Stdio && r.endpoint.server == nil {
+		return r.options.Timeout
+	}
+	return max(r.options.StartTimeout, r.startAllowance())
+}
+
+func (r *serverRun) startAllowance() time.Duration { return 4 * r.startTime }

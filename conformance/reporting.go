@@ -1,0 +1,122 @@
+package conformance
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/glob"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/version"
+)
+
+func newReport(runs []result.Run, began time.Time) *result.Report {
+	return &result.Report{
+		FormatVersion: result.FormatVersion, ToolVersion: version.String(),
+		DurationMs: time.Since(began).Milliseconds(), Runs: runs,
+	}
+}
+
+// reporter turns ledgers into runs, for a target in either role.
+type reporter struct {
+	target   *Target
+	options  *Options
+	redactor *redact.Redactor
+	// command is the subcommand that reruns a check.
+	command string
+}
+
+func newReporter(command string, target *Target, options *Options) *reporter {
+	redactor := redact.New()
+	redactor.AddEnv(os.Environ())
+	target.teach(redactor)
+	return &reporter{target, options, redactor, command}
+}
+
+// teach gives a redactor the secrets that were supplied for the target.
+func (t *Target) teach(redactor *redact.Redactor) {
+	for _, name := range slices.Sorted(maps.Keys(t.Secrets)) {
+		redactor.Add(name, t.Secrets[name])
+	}
+	redactor.AddEnv(t.Env)
+	redactor.AddArgs(t.Command)
+	redactor.AddURL(t.URL)
+	redactor.AddHeader(t.Header)
+}
+
+func (r *reporter) name() string {
+	switch t := r.target; {
+	case t.Name != "":
+		return r.redactor.Text(t.Name)
+	case t.Handler != nil:
+		return "handler"
+	case t.Pipes != nil:
+		return "pipes"
+	}
+	return cmp.Or(r.redactor.Text(r.target.URL), r.redactor.Command(r.target.Command))
+}
+
+// draw returns the run that a ledger holds.
+func (r *reporter) draw(ledger *verdict.Ledger, scope verdict.Scope, picked *selection) result.Run {
+	scope.Redact, scope.Shows = r.redactor.Text, picked.shows
+	run := result.Run{
+		Target: r.name(), Role: scope.Role, Revision: string(scope.Revision), Transport: string(scope.Transport),
+		Checks: ledger.Checks(spec.Builtin(), scope),
+	}
+	run.Checks = slices.DeleteFunc(run.Checks, func(check result.Check) bool {
+		return check.Level == result.Expect && !picked.wants(check.ID)
+	})
+	for i := range run.Checks {
+		check := &run.Checks[i]
+		check.Required = glob.MatchAny(picked.require, check.ID)
+		if check.Status.IsFinding() {
+			check.Rerun = r.rerun(check.ID)
+		}
+	}
+	return run
+}
+
+// redactSurface hides secrets in what a target listed, and leaves each item valid JSON.
+func (r *reporter) redactSurface(surface result.Surface) result.Surface {
+	value := func(raw json.RawMessage) json.RawMessage {
+		if _, holds := r.redactor.Holds(string(raw)); !holds {
+			return raw
+		}
+		hidden := r.redactor.Text(string(raw))
+		if json.Valid([]byte(hidden)) {
+			return json.RawMessage(hidden)
+		}
+		quoted, _ := json.Marshal(hidden) // the secret was a number, or spanned values
+		return quoted
+	}
+	for _, items := range [][]json.RawMessage{surface.Tools, surface.Resources, surface.ResourceTemplates, surface.Prompts} {
+		for i, item := range items {
+			items[i] = value(item)
+		}
+	}
+	surface.Capabilities = value(surface.Capabilities)
+	surface.Name, surface.Version = r.redactor.Text(surface.Name), r.redactor.Text(surface.Version)
+	surface.ProtocolVersion = r.redactor.Text(surface.ProtocolVersion)
+	surface.SupportedVersions = r.redactAll(surface.SupportedVersions)
+	return surface
+}
+
+func (r *reporter) redactAll(texts []string) []string {
+	var hidden []string
+	for _, text := range texts {
+		hidden = append(hidden, strings.ToValidUTF8(r.redactor.Text(text), "\uFFFD"))
+	}
+	return hidden
+}
+
+func (o *Options) fillDefaults() {
+	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
+	o.StartTimeout = cmp.Or(o.StartTimeout, max(DefaultStartTimeout, o.Timeout))
+}

@@ -1,0 +1,68 @@
+package conformance
+
+import (
+	"maps"
+	"slices"
+)
+
+// commandLine is arguments of the mcp-conform command.
+type commandLine []string
+
+func (c *commandLine) flag(name string, values ...string) {
+	for _, value := range values {
+		if value != "" {
+			*c = append(*c, name, value)
+		}
+	}
+}
+
+func (c *commandLine) toggle(name string, on bool) {
+	if on {
+		*c = append(*c, name)
+	}
+}
+
+// rerun returns the command that repeats one check. A target in this process has none.
+func (r *reporter) rerun(id string) string {
+	if r.target.Handler != nil || r.target.Pipes != nil {
+		return ""
+	}
+	start := []string{"mcp-conform", r.command, "--only", id}
+	return r.redactor.Command(slices.Concat(start, r.options.arguments(), r.target.arguments()))
+}
+
+// arguments returns the flags that bear on a verdict.
+func (o *Options) arguments() commandLine {
+	var line commandLine
+	line.flag("--spec", o.Revisions...)
+	line.flag("--scenario", o.Scenarios...)
+	line.toggle("--suite", o.Suite)
+	line.flag("--call", o.Call...)
+	line.toggle("--call-read-only", o.CallReadOnly)
+	if o.Timeout != DefaultTimeout {
+		line.flag("--timeout", o.Timeout.String())
+	}
+	if o.StartTimeout != max(DefaultStartTimeout, o.Timeout) {
+		line.flag("--start-timeout", o.StartTimeout.String())
+	}
+	return line
+}
+
+// arguments returns what names the target on a command line.
+func (t *Target) arguments() commandLine {
+	if t.Rerun != nil {
+		return t.Rerun
+	}
+	var line commandLine
+	line.flag("--transport", t.Transport)
+	line.flag("--url", t.URL)
+	for _, name := range slices.Sorted(maps.Keys(t.Header)) {
+		for _, value := range t.Header[name] {
+			line.flag("--header", name+": "+value)
+		}
+	}
+	line.flag("--env", t.Env...)
+	line.flag("--cwd", t.Dir)
+	line.toggle("--", len(t.Command) > 0)
+	return append(line, t.Command...)
+}

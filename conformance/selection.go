@@ -1,0 +1,143 @@
+package conformance
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/glob"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+// selection is the scenarios to play and the checks to report, for a target in either role.
+type selection struct {
+	scenarios           []*script.Scenario
+	only, skip, require []string
+	// ownOnly is set when the user's scenarios run instead of the suite.
+	ownOnly bool
+}
+
+// newSelection picks from the suite and the user's own scenarios.
+func newSelection(role result.Role, options *Options, suite func() []*script.Scenario, own []*script.Scenario) (*selection, error) {
+	s := &selection{
+		only: options.Only, skip: options.Skip, require: options.Require,
+		ownOnly: len(options.Scenarios) > 0 && !options.Suite,
+	}
+	if !s.ownOnly {
+		s.scenarios = slices.Clone(suite())
+	}
+	s.scenarios = append(s.scenarios, own...)
+	var ids []string
+	for _, requirement := range spec.Builtin().Requirements {
+		if requirement.Binds(role) {
+			ids = append(ids, requirement.ID)
+		}
+	}
+	for _, scenario := range own {
+		ids = append(ids, scenario.ID)
+	}
+	for _, pattern := range slices.Concat(s.only, s.skip, s.require) {
+		if !slices.ContainsFunc(ids, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) {
+			return nil, suggest.Unknown("check", pattern, ids)
+		}
+	}
+	s.dropUnneeded(ids)
+	return s, nil
+}
+
+// dropUnneeded drops the scenarios that judge nothing wanted. A wanted rule that only the monitor
+// judges may be provoked by any scenario of the suite, so all of those then stay.
+func (s *selection) dropUnneeded(ids []string) {
+	scripted := map[string]bool{}
+	for _, scenario := range s.scenarios {
+		for _, id := range scenario.Judges {
+			scripted[id] = true
+		}
+	}
+	watched := slices.ContainsFunc(ids, func(id string) bool { return s.wants(id) && !scripted[id] })
+	s.scenarios = slices.DeleteFunc(s.scenarios, func(scenario *script.Scenario) bool {
+		if scenario.Own && glob.MatchAny(s.skip, scenario.ID) {
+			return true
+		}
+		if slices.ContainsFunc(scenario.Judges, s.wants) {
+			return false
+		}
+		kept := func(id string) bool { return !glob.MatchAny(s.skip, id) }
+		return !watched || len(scenario.Judges) > 0 && !slices.ContainsFunc(scenario.Judges, kept)
+	})
+}
+
+func (s *selection) wants(id string) bool {
+	return (len(s.only) == 0 || glob.MatchAny(s.only, id) || glob.MatchAny(s.require, id)) && !glob.MatchAny(s.skip, id)
+}
+
+// shows picks the requirements to report. Without the suite, those that nothing touched are left out.
+func (s *selection) shows(id string, recorded bool) bool {
+	return glob.MatchAny(s.require, id) || s.wants(id) && (recorded || !s.ownOnly)
+}
+
+// readScenarios loads the user's files, and the YAML files in the user's folders, in order.
+func readScenarios(paths []string, plays result.Role, options script.LoadOptions) ([]*script.Scenario, error) {
+	var documents []yamlfile.Node
+	for _, root := range paths {
+		before := len(documents)
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			extension := strings.ToLower(filepath.Ext(path))
+			if err != nil || entry.IsDir() || path != root && extension != ".yaml" && extension != ".yml" {
+				return err
+			}
+			read, err := yamlfile.Read(path)
+			documents = append(documents, read...)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(documents) == before {
+			return nil, fmt.Errorf("%s: it holds no scenario", root)
+		}
+	}
+	options.Own = true
+	loaded, err := script.Load(documents, options)
+	if err != nil || len(loaded) == 0 {
+		return nil, err
+	}
+	first := loaded[0]
+	loaded = slices.DeleteFunc(loaded, func(scenario *script.Scenario) bool { return scenario.Plays != plays })
+	if len(loaded) == 0 {
+		return nil, fmt.Errorf("%s: the scenario plays the %s, and this command needs one with `plays: %s`", first.Source, first.Plays, plays)
+	}
+	return loaded, nil
+}
+
+// wantedRevision is a revision to test.
+type wantedRevision struct {
+	spec.Revision
+	// demanded is set when the user named it, and negotiable when any other of its era will do.
+	demanded, negotiable bool
+}
+
+// wantedRevisions returns the revisions to test, oldest first.
+func wantedRevisions(names []string) ([]wantedRevision, error) {
+	if len(names) == 0 {
+		return []wantedRevision{{spec.Handshake.Newest(), false, true}, {spec.Stateless.Newest(), false, false}}, nil
+	}
+	for _, name := range names {
+		if name != "all" && !spec.Revision(name).Known() {
+			return nil, suggest.Unknown("revision", name, append(slices.Clone(spec.Revisions), "all"))
+		}
+	}
+	var wanted []wantedRevision
+	for _, revision := range spec.Revisions {
+		if named := slices.Contains(names, string(revision)); named || slices.Contains(names, "all") {
+			wanted = append(wanted, wantedRevision{Revision: revision, demanded: named})
+		}
+	}
+	return wanted, nil
+}

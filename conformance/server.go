@@ -1,0 +1,228 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/hosts"
+	"github.com/mcp-conform/mcp-conform/internal/probes"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+	"github.com/mcp-conform/mcp-conform/scenarios"
+)
+
+const noSecretsInLogs = "robustness.no-secrets-in-logs"
+
+// How many connections are open at once, unless Options.Jobs says.
+const (
+	defaultProcesses = 8
+	defaultLocal     = 64
+	defaultRemote    = 4
+)
+
+var serverSuite = sync.OnceValue(func() []*script.Scenario {
+	return loadSuite(scenarios.IsServerSuite, script.LoadOptions{Actions: probes.Actions(nil)})
+})
+
+func loadSuite(wanted func(path string) bool, options script.LoadOptions) []*script.Scenario {
+	documents, err := yamlfile.ParseAll(scenarios.Files, wanted)
+	var suite []*script.Scenario
+	if err == nil {
+		suite, err = script.Load(documents, options)
+	}
+	if err != nil {
+		panic(err) // embedded data, which the tests load
+	}
+	return suite
+}
+
+// serverTest is one call of Run.
+type serverTest struct {
+	*reporter
+	wanted   []wantedRevision
+	own      []*script.Scenario
+	policy   probes.Policy
+	picked   func() (*selection, error)
+	endpoint *endpoint
+	pool     *pool
+	tracer   *tracer
+	progress progress
+	// supplied knows only the secrets that the user gave for the target.
+	supplied *redact.Redactor
+	// common holds the verdicts that belong to every run.
+	common  verdict.Ledger
+	closing sync.WaitGroup
+}
+
+// serverRun tests the server in one revision.
+type serverRun struct {
+	*serverTest
+	wanted     wantedRevision
+	revision   spec.Revision
+	transport  wire.Transport
+	ledger     *verdict.Ledger
+	known      *probes.Target
+	hasSession bool
+	startTime  time.Duration
+	refusal    *refusal
+	// blocked is set when the suite could not be played.
+	blocked *verdict.Gap
+	vars    map[string]gjson.Result
+	actions map[string]script.Action
+}
+
+func newServerTest(target Target, options Options) (_ *serverTest, err error) {
+	if options.Timeout < 0 || options.StartTimeout < 0 || options.Jobs < 0 {
+		return nil, errors.New("a timeout or a count of jobs cannot be negative")
+	}
+	options.fillDefaults()
+	s := &serverTest{reporter: newReporter("run", &target, &options), supplied: redact.New()}
+	target.teach(s.supplied)
+	s.tracer, s.progress.report = newTracer(options.Trace, s.redactor), options.Progress
+	s.policy = probes.Policy{Call: options.Call, ReadOnly: options.CallReadOnly}
+	if s.endpoint, err = newEndpoint(&target); err != nil {
+		return nil, errors.New(s.redactor.Text(err.Error()))
+	}
+	if s.wanted, err = wantedRevisions(options.Revisions); err != nil {
+		return nil, err
+	}
+	if err = hosts.Check(options.Hosts); err != nil {
+		return nil, err
+	}
+	if s.own, err = readScenarios(options.Scenarios, result.Client, script.LoadOptions{Actions: probes.Actions(nil)}); err != nil {
+		return nil, err
+	}
+	s.picked = sync.OnceValues(func() (*selection, error) { return newSelection(result.Server, &options, serverSuite, s.own) })
+	if len(options.Only)+len(options.Skip)+len(options.Require) > 0 {
+		_, err = s.picked() // a mistyped id must not start the server
+	}
+	return s, err
+}
+
+func (s *serverTest) run(ctx context.Context) ([]result.Run, error) {
+	defer s.closing.Wait()
+	s.closing.Go(func() { _, _ = s.picked() }) // the suite loads while the server starts
+	defer s.endpoint.close()
+	trace := s.tracer.connection("server")
+	err := s.endpoint.start(ctx, s.options.StartTimeout, func(event *wire.Event) {
+		trace(event)
+		s.judgeLog(&s.common, event)
+	})
+	if err != nil {
+		return []result.Run{s.failed(err)}, ctx.Err()
+	}
+	s.pool = newPool(s.connectionLimit())
+	runs := s.detect(ctx)
+	err = s.play(ctx, slices.DeleteFunc(slices.Clone(runs), func(r *serverRun) bool { return !r.opened() }))
+	s.pool.drain(ctx)
+	s.closing.Wait()
+	if err = cmp.Or(ctx.Err(), err, s.tracer.err); err != nil {
+		return nil, err
+	}
+	return s.results(runs)
+}
+
+func (s *serverTest) connectionLimit() int {
+	switch {
+	case s.options.Jobs > 0:
+		return s.options.Jobs
+	case s.endpoint.transport == wire.Stdio:
+		return defaultProcesses
+	case s.endpoint.loopback():
+		return defaultLocal
+	}
+	return max(defaultRemote, len(s.wanted))
+}
+
+func (r *serverRun) reset(transport wire.Transport) {
+	r.revision, r.transport, r.ledger, r.refusal = r.wanted.Revision, transport, &verdict.Ledger{}, nil
+	r.known = &probes.Target{URL: r.endpoint.url, Loopback: r.endpoint.loopback(), Policy: r.policy, Connect: r.connectForAction}
+}
+
+// judgeLog looks for the secrets that we supplied in a line of the server's log.
+func (s *serverTest) judgeLog(ledger *verdict.Ledger, line *wire.Event) {
+	if name, holds := s.supplied.Holds(string(line.Raw)); holds {
+		ledger.Violate(noSecretsInLogs, verdict.Finding{
+			Message: "the server's log holds the secret " + name, Subject: name, Evidence: []*wire.Event{line},
+		})
+	}
+}
+
+func (s *serverTest) failed(err error) result.Run {
+	return result.Run{
+		Target: s.name(), Role: result.Server, Transport: string(cmp.Or(s.endpoint.transport, wire.HTTP)),
+		Error: s.redactor.Text(err.Error()), Checks: []result.Check{},
+	}
+}
+
+// results returns the runs that were played. Of the revisions that the server does not speak,
+// those that the user named are runs too, and the others are notes.
+func (s *serverTest) results(runs []*serverRun) ([]result.Run, error) {
+	picked, err := s.picked()
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(runs, (*serverRun).opened) {
+		switch culprit := blame(runs); {
+		case culprit == nil:
+		case culprit.refusal.fatal:
+			why := withStderr(errors.New(culprit.refusal.why), culprit.refusal.stderr+s.endpoint.stderrTail())
+			return []result.Run{s.failed(why)}, nil
+		default:
+			return []result.Run{culprit.result(picked)}, nil
+		}
+	}
+	var results []result.Run
+	var notes []string
+	for _, r := range runs {
+		switch {
+		case r.opened():
+			results = append(results, r.result(picked))
+		case r.wanted.demanded:
+			results = append(results, result.Run{
+				Target: s.name(), Role: result.Server, Revision: string(r.revision), Transport: string(r.transport),
+				Unspoken: s.redactor.Text(r.refusal.why), Demanded: true, Checks: []result.Check{},
+			})
+		default:
+			notes = append(notes, s.redactor.Text(fmt.Sprintf("does not speak %s: %s", r.revision, r.refusal.why)))
+		}
+	}
+	if len(results) == 0 {
+		results = append(results, s.failed(errors.New("the server speaks none of the revisions that were tried")))
+	}
+	last := &results[len(results)-1]
+	last.Notes = append(last.Notes, notes...)
+	return results, nil
+}
+
+func (r *serverRun) result(picked *selection) result.Run {
+	if !r.supplied.Empty() && (r.endpoint.server != nil || r.transport == wire.Stdio && r.target.Pipes == nil) {
+		r.ledger.Pass(noSecretsInLogs, "")
+	}
+	r.ledger.Merge(&r.common)
+	run := r.draw(r.ledger, verdict.Scope{
+		Role: result.Server, Revision: r.revision, Transport: r.transport, Capabilities: r.known.Capabilities, Blocked: r.blocked,
+	}, picked)
+	if r.known.Lists == nil {
+		return run
+	}
+	run.Surface = r.redactSurface(r.known.Surface())
+	if !picked.ownOnly {
+		run.UncalledNames = r.redactAll(r.known.Uncalled())
+		run.UncalledTools = len(run.UncalledNames)
+	}
+	run.Hosts, _ = hosts.Judge(run.Surface, r.redactor.Text(r.target.Name), r.options.Hosts) // the names were checked
+	return run
+}

@@ -1,0 +1,79 @@
+package conformance
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// tracer writes every event of every connection as one redacted line.
+type tracer struct {
+	out      io.Writer
+	redactor *redact.Redactor
+	began    time.Time
+
+	mutex       sync.Mutex
+	connections int
+	err         error
+}
+
+func newTracer(out io.Writer, redactor *redact.Redactor) *tracer {
+	return &tracer{out: out, redactor: redactor, began: time.Now()}
+}
+
+// connection returns the tap for one more connection.
+func (t *tracer) connection(label string) wire.Tap {
+	if t.out == nil {
+		return func(*wire.Event) {}
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.connections++
+	label = fmt.Sprintf("#%d %s", t.connections, label)
+	return func(event *wire.Event) { t.write(label, event) }
+}
+
+func (t *tracer) write(label string, event *wire.Event) {
+	line := event.Evidence()
+	arrow := "←"
+	switch {
+	case line.Kind == result.StderrEvidence:
+		arrow = "stderr"
+	case line.From == result.Client:
+		arrow = "→"
+	}
+	text := t.redactor.Text(line.Text)
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+		text = strconv.Quote(text)
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.err == nil {
+		_, t.err = fmt.Fprintf(t.out, "%8.3f %s %s %s\n", event.At.Sub(t.began).Seconds(), label, arrow, text)
+	}
+}
+
+// progress counts scenarios for Options.Progress.
+type progress struct {
+	report          func(played, planned int)
+	mutex           sync.Mutex
+	played, planned int
+}
+
+func (p *progress) add(played, planned int) {
+	if p.report == nil {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.played, p.planned = p.played+played, p.planned+planned
+	p.report(p.played, p.planned)
+}

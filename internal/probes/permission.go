@@ -1,0 +1,104 @@
+package probes
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/glob"
+)
+
+// Policy is what the user lets us call, beyond the safe default.
+type Policy struct {
+	// Call holds globs of tool names.
+	Call []string
+	// ReadOnly allows the tools that are marked read-only, even if they reach the outside world.
+	ReadOnly bool
+	// Fixtures are the user's own fixture tools, by purpose.
+	Fixtures map[string]Fixture
+}
+
+// Permission says whether a tool may be called.
+type Permission int
+
+// The permissions.
+const (
+	// Forbidden tools are never called, not even with bad arguments.
+	Forbidden Permission = iota
+	// Safe tools are marked read-only and closed-world. Any scenario may call them.
+	Safe
+	// OfficialFixture tools belong to the official suite's fixture set. Any scenario may call them.
+	OfficialFixture
+	// OptedIn tools are called by serial scenarios only, and no call is retried.
+	OptedIn
+	// OwnFixture tools are called by serial scenarios only, with the arguments that the user gave.
+	OwnFixture
+)
+
+// Tool is a listed tool.
+type Tool struct {
+	Name       string
+	Definition gjson.Result
+	Permission Permission
+}
+
+func (t *Target) permit(definitions []gjson.Result) {
+	t.toolsByName = make(map[string]*Tool, len(definitions))
+	for _, definition := range definitions {
+		name := definition.Get("name")
+		if name.Type != gjson.String {
+			continue
+		}
+		permission := t.Policy.permission(name.Str, definition)
+		if twin := t.toolsByName[name.Str]; twin != nil {
+			// Either definition may be the one that runs.
+			if permission != Safe {
+				twin.Permission = permission
+			}
+			continue
+		}
+		tool := &Tool{name.Str, definition, permission}
+		t.toolsByName[name.Str] = tool
+		t.Tools = append(t.Tools, tool)
+	}
+	t.recogniseOfficialSet()
+}
+
+func (p *Policy) permission(name string, definition gjson.Result) Permission {
+	hints := definition.Get("annotations")
+	readOnly := hints.Get("readOnlyHint").Type == gjson.True
+	switch {
+	case readOnly && hints.Get("openWorldHint").Type == gjson.False:
+		return Safe
+	case readOnly && p.ReadOnly, glob.MatchAny(p.Call, name):
+		return OptedIn
+	}
+	for _, fixture := range p.Fixtures {
+		if fixture.Name == name {
+			return OwnFixture
+		}
+	}
+	return Forbidden
+}
+
+// MayCall reports whether a built-in scenario may call the tool of that name. A name that is not
+// listed may be called only if it is ours, since servers can have tools that they do not list.
+func (t *Target) MayCall(name string, serial bool) bool {
+	tool := t.Tool(name)
+	if tool == nil {
+		return name == "" || glob.MatchAny([]string{"*mcp?conform*"}, name) || t.Official && slices.Contains(officialTools, name)
+	}
+	return tool.Permission == Safe || tool.Permission == OfficialFixture || serial && tool.Permission != Forbidden
+}
+
+// Uncalled returns the names of the tools that may not be called, sorted.
+func (t *Target) Uncalled() []string {
+	var names []string
+	for _, tool := range t.Tools {
+		if tool.Permission == Forbidden {
+			names = append(names, tool.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

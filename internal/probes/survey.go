@@ -1,0 +1,131 @@
+package probes
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+// Limits on one list. A list that goes on beyond them is cut there.
+const (
+	MostPages     = 2_000
+	MostListBytes = 32 << 20
+)
+
+// undeclaredWait bounds the wait for a list that the server did not declare, which some never answer.
+const undeclaredWait = time.Second
+
+// Listing is one list, followed through its pages.
+type Listing struct {
+	spec.List
+	// Declared is set when the server declared the list's capability.
+	Declared bool
+	// Pages holds every reply that came. Only the last may be a refusal.
+	Pages []*script.Reply
+	// Items are the objects on all pages.
+	Items []gjson.Result
+	// Looped is set when the last page repeats a cursor, and Cut when the list passed a limit.
+	Looped, Cut bool
+	// Err is set when a request got no answer, and Unanswered holds what was seen of it.
+	Err        error
+	Unanswered *script.Reply
+}
+
+// Served reports whether the first request got a result.
+func (l *Listing) Served() bool { return len(l.Pages) > 0 && l.Pages[0].Result.Exists() }
+
+// Survey asks for every page of every list, declared or not, and decides which tools may be called.
+func (t *Target) Survey(ctx context.Context, play *script.Play) {
+	lists := make(map[string]*Listing, len(spec.Lists))
+	var group sync.WaitGroup
+	for _, list := range spec.Lists {
+		listing := &Listing{List: list, Declared: t.Declares(list.Capability)}
+		lists[list.Method] = listing
+		beside, done := Beside(play)
+		if !listing.Declared && len(t.Capabilities.Map()) > 0 {
+			beside.Timeout = min(beside.Timeout, undeclaredWait)
+		}
+		group.Go(func() {
+			defer done()
+			listing.follow(ctx, beside)
+		})
+	}
+	t.pinged = spec.Handshake.Has(t.Revision) && answersPing(ctx, play)
+	group.Wait()
+	t.Lists, t.Tools = lists, nil
+	t.Harmless = t.harmless()
+	t.permit(lists["tools/list"].Items)
+}
+
+func answersPing(ctx context.Context, play *script.Play) bool {
+	beside, done := Beside(play)
+	defer done()
+	beside.Timeout = min(beside.Timeout, undeclaredWait)
+	reply, _ := beside.Call(ctx, "ping", nil) // a scenario judges ping
+	return reply.Result.Exists()
+}
+
+func (t *Target) harmless() string {
+	usual, answered := "ping", t.pinged
+	if spec.Stateless.Has(t.Revision) {
+		usual, answered = "server/discover", t.Opening.Result.Exists()
+	}
+	for _, list := range spec.Lists {
+		if !answered && t.Lists[list.Method].Served() {
+			return list.Method
+		}
+	}
+	return usual
+}
+
+// Silence returns the error of a declared list's request, if the survey got no answer at all.
+func (t *Target) Silence() error {
+	var silence error
+	for _, list := range spec.Lists {
+		listing := t.Lists[list.Method]
+		if len(listing.Pages) > 0 || t.pinged {
+			return nil
+		}
+		if silence == nil && listing.Declared {
+			silence = listing.Err
+		}
+	}
+	return silence
+}
+
+// List follows one list through its pages anew.
+func List(ctx context.Context, play *script.Play, list spec.List) *Listing {
+	listing := &Listing{List: list}
+	listing.follow(ctx, play)
+	return listing
+}
+
+func (l *Listing) follow(ctx context.Context, play *script.Play) {
+	params := map[string]string{}
+	cursors := map[string]bool{}
+	for size := 0; !l.Looped && !l.Cut; {
+		page, err := play.Call(ctx, l.Method, params)
+		if err != nil {
+			l.Err, l.Unanswered = err, page
+			return
+		}
+		l.Pages = append(l.Pages, page)
+		for _, item := range page.Result.Get(l.Field).Array() {
+			if item.IsObject() {
+				l.Items = append(l.Items, item)
+			}
+		}
+		next := page.Result.Get("nextCursor")
+		if next.Type != gjson.String {
+			return
+		}
+		size += len(page.Result.Raw)
+		l.Looped, l.Cut = cursors[next.Str], len(l.Pages) >= MostPages || size > MostListBytes
+		cursors[next.Str], params["cursor"] = true, next.Str
+	}
+}

@@ -1,0 +1,92 @@
+package probes
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/mockclient"
+)
+
+// Target is what one run knows of the server. It does not change once Survey has returned.
+type Target struct {
+	Revision spec.Revision
+	// URL is the endpoint, and empty on stdio.
+	URL string
+	// Loopback is set unless the server is on another machine.
+	Loopback bool
+	Policy   Policy
+	// Opening is the reply to initialize or server/discover.
+	Opening      *script.Reply
+	Capabilities gjson.Result
+	// Connect opens one more connection, past its handshake, and returns a play on it that records
+	// into the same ledger as like. Call done when finished. On stdio it costs a process.
+	Connect func(ctx context.Context, like *script.Play) (play *script.Play, done func(), err error)
+
+	// Lists holds the survey of each of spec.Lists, by method.
+	Lists map[string]*Listing
+	// Tools are the listed tools, in order, each name once.
+	Tools []*Tool
+	// Harmless is a method that the server answers and that changes nothing.
+	Harmless string
+	// Official is set when the official suite's fixture set was recognised.
+	Official bool
+
+	pinged      bool
+	toolsByName map[string]*Tool
+}
+
+// Tool returns the listed tool of that name, or nil.
+func (t *Target) Tool(name string) *Tool { return t.toolsByName[name] }
+
+// Declares reports whether the server declared the capability at a path, such as "resources.subscribe".
+func (t *Target) Declares(path string) bool {
+	value := t.Capabilities.Get(path)
+	return value.Type != gjson.Null && value.Type != gjson.False
+}
+
+// Beside returns another play on the same connection and ledger, for requests made at the same time.
+func Beside(play *script.Play) (beside *script.Play, done func()) {
+	peer, ok := play.Role.(*mockclient.Peer)
+	if !ok {
+		panic("probes are played by mockclient")
+	}
+	second := peer.Client().Join(peer.Part)
+	env := *play.Env
+	env.Role = second
+	return script.NewPlay(&env), second.Leave
+}
+
+// Surface returns what the server declared and listed.
+func (t *Target) Surface() result.Surface {
+	opening := t.Opening.Result
+	info := opening.Get("serverInfo")
+	surface := result.Surface{
+		ProtocolVersion: opening.Get("protocolVersion").String(), Capabilities: json.RawMessage(t.Capabilities.Raw),
+		Tools: t.raw("tools/list"), Prompts: t.raw("prompts/list"),
+		Resources: t.raw("resources/list"), ResourceTemplates: t.raw("resources/templates/list"),
+	}
+	if spec.Stateless.Has(t.Revision) {
+		info = opening.Get("_meta." + gjson.Escape(spec.MetaServerInfo))
+		surface.ProtocolVersion = string(t.Revision)
+		for _, version := range opening.Get("supportedVersions").Array() {
+			surface.SupportedVersions = append(surface.SupportedVersions, version.String())
+		}
+	}
+	surface.Name, surface.Version = info.Get("name").String(), info.Get("version").String()
+	return surface
+}
+
+func (t *Target) raw(method string) []json.RawMessage {
+	var items []json.RawMessage
+	if listing := t.Lists[method]; listing != nil {
+		for _, item := range listing.Items {
+			items = append(items, json.RawMessage(item.Raw))
+		}
+	}
+	return items
+}

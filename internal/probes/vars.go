@@ -1,0 +1,75 @@
+package probes
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/toolschema"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// mostCallable bounds the safe tools that scenarios are offered.
+const mostCallable = 8
+
+// Fixture is a call that serves a purpose, such as reporting progress.
+type Fixture struct {
+	Name      string          `json:"name"      yaml:"name"`
+	Arguments json.RawMessage `json:"arguments" yaml:"arguments"`
+}
+
+// Vars returns the variables that scenarios start with.
+func (t *Target) Vars(transport wire.Transport, hasSession bool) map[string]gjson.Result {
+	target := []string{`"loopback":` + encode(t.Loopback), `"session":` + encode(hasSession)}
+	if t.URL != "" {
+		target = append(target, `"url":`+encode(t.URL))
+	}
+	if t.Capabilities.Exists() {
+		target = append(target, `"capabilities":`+t.Capabilities.Raw)
+	}
+	for _, list := range spec.Lists {
+		var items []string
+		for _, item := range t.Lists[list.Method].Items {
+			items = append(items, item.Raw)
+		}
+		target = append(target, `"`+list.Field+`":[`+strings.Join(items, ",")+"]")
+	}
+	official := map[string]json.RawMessage{}
+	for _, tool := range t.Tools {
+		if tool.Permission == OfficialFixture {
+			official[tool.Name] = json.RawMessage(tool.Definition.Raw)
+		}
+	}
+	return map[string]gjson.Result{
+		"revision":  gjson.Parse(encode(t.Revision)),
+		"transport": gjson.Parse(encode(transport)),
+		"harmless":  gjson.Parse(encode(t.Harmless)),
+		"target":    gjson.Parse("{" + strings.Join(target, ",") + "}"),
+		"callable":  gjson.Parse(encode(t.callable())),
+		"official":  gjson.Parse(encode(official)),
+		"fixtures":  gjson.Parse(encode(t.Policy.Fixtures)),
+	}
+}
+
+func (t *Target) callable() []Fixture {
+	calls := []Fixture{}
+	for _, tool := range t.Tools {
+		if tool.Permission != Safe || len(calls) == mostCallable {
+			continue
+		}
+		if schema, err := toolschema.Compile(tool.Definition.Get("inputSchema"), t.Revision); err == nil {
+			if arguments, err := schema.Example(); err == nil {
+				calls = append(calls, Fixture{tool.Name, arguments})
+			}
+		}
+	}
+	return calls
+}
+
+// encode marshals values that are built from valid JSON alone, which cannot fail.
+func encode(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
