@@ -91,7 +91,7 @@ func (msg *message) unpack(event *wire.Event) []*wire.Message {
 	value, messages := event.JSON(), event.Messages()
 	onlyMessages := "jsonrpc.valid-json"
 	if event.HTTP == nil {
-		onlyMessages = byRole(msg.from, "stdio.stdout-only-messages", "client.stdin-only-messages")
+		onlyMessages = "stdio.stdout-only-messages"
 	}
 	switch {
 	case !msg.check("transport.within-limits", !wire.IsLimit(event.Err), "%v", event.Err):
@@ -191,11 +191,4 @@ func (m *Monitor) closed(event *wire.Event) {
 	if errors.Is(event.Err, wire.ErrFlood) {
 		m.sceneOf(event, m.current.inForce()).violate("transport.within-limits", "%v", event.Err)
 	}
-}
-
-func byRole(role result.Role, server, client string) string {
-	if role == result.Client {
-		return client
-	}
-	return server
 }

@@ -6,6 +6,7 @@
 package monitor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -114,28 +115,50 @@ func (s scene) after(causes ...*wire.Event) scene {
 	return s
 }
 
-// holds asks the catalogue whether a rule binds here, so that no rule needs to know its revisions, roles or transports.
-func (s scene) holds(id string) bool {
+// clientRules gives the client's own id for a rule that binds the two sides in different revisions or words.
+var clientRules = map[string]string{
+	"stdio.stdout-only-messages":      "client.stdin-only-messages",
+	"jsonrpc.params-shape":            "client.request-shape",
+	"jsonrpc.request-id-type":         "client.request-id-type",
+	"jsonrpc.request-id-unique":       "client.request-id-unique",
+	"jsonrpc.response-id-matches":     "client.response-id-matches",
+	"jsonrpc.single-response":         "client.single-response",
+	"jsonrpc.notification-unanswered": "client.notification-unanswered",
+	"jsonrpc.error-shape":             "client.error-shape",
+}
+
+// binding returns the id under which a rule binds here, or "". It asks the catalogue, so that
+// no rule needs to know its revisions, roles or transports.
+func (s scene) binding(id string) string {
+	options := &s.monitor.options
 	if s.silent {
-		return false
+		return ""
+	}
+	if options.Judged == result.Client {
+		id = cmp.Or(clientRules[id], id)
 	}
 	requirement, err := spec.Builtin().Find(id)
 	if err != nil {
 		panic(err)
 	}
-	options := &s.monitor.options
-	return requirement.Level[s.revision] != "" && requirement.Binds(options.Judged) && requirement.HoldsOver(options.Transport)
+	if requirement.Level[s.revision] == "" || !requirement.Binds(options.Judged) || !requirement.HoldsOver(options.Transport) {
+		return ""
+	}
+	return id
 }
 
-func (s scene) pass(id string) {
-	if !s.monitor.passed[id] && s.holds(id) {
-		s.monitor.passed[id] = true
+func (s scene) pass(rule string) {
+	if s.monitor.passed[rule] {
+		return
+	}
+	if id := s.binding(rule); id != "" {
+		s.monitor.passed[rule] = true
 		s.monitor.options.Ledger.Pass(id, "")
 	}
 }
 
-func (s scene) violate(id, format string, args ...any) {
-	if s.holds(id) {
+func (s scene) violate(rule, format string, args ...any) {
+	if id := s.binding(rule); id != "" {
 		finding := verdict.Finding{Message: fmt.Sprintf(format, args...), Subject: s.subject, Evidence: s.evidence}
 		s.monitor.options.Ledger.Violate(id, finding)
 	}

@@ -14,7 +14,7 @@ import (
 // mostQuoted bounds the problems that one finding spells out.
 const mostQuoted = 3
 
-// shapeRules names, by wire type, the rule that a server keeps by sending one of the right shape.
+// shapeRules names, by wire type, the rule that is kept by sending one of the right shape.
 var shapeRules = map[string]string{
 	"InitializeResult":            "lifecycle.initialize-result-shape",
 	"DiscoverResult":              "stateless.discover-result-shape",
@@ -34,6 +34,7 @@ var shapeRules = map[string]string{
 	"GetTaskPayloadResult":        "tasks.result-shape",
 	"CancelTaskResult":            "tasks.result-shape",
 	"ListTasksResult":             "tasks.result-shape",
+	"InitializeRequestParams":     "client.initialize-shape",
 	"CreateMessageRequestParams":  "sampling.request-shape",
 	"ElicitRequestParams":         "elicitation.request-shape",
 }
@@ -50,7 +51,7 @@ func (msg *message) ruleFor(path, general string) string {
 	switch {
 	case !msg.stateless():
 		return general
-	case general == "client.request-shape" && (path == "params._meta" || strings.HasPrefix(path, "params._meta.io.modelcontextprotocol/")):
+	case msg.from == result.Client && msg.ID.Exists() && (path == "params._meta" || strings.HasPrefix(path, "params._meta.io.modelcontextprotocol/")):
 		return "client.request-meta"
 	case strings.HasPrefix(path, "result._meta."+spec.MetaServerInfo):
 		return "meta.server-info-shape"
@@ -100,12 +101,6 @@ func summarize(problems []spec.Problem) string {
 
 func (msg *message) judgeParams() {
 	id := cmp.Or(shapeRules[msg.method.Params], "jsonrpc.params-shape")
-	switch {
-	case msg.Method == "initialize":
-		id = "client.initialize-shape"
-	case msg.from == result.Client:
-		id = "client.request-shape"
-	}
 	params := msg.Params
 	if !params.Exists() {
 		params = gjson.Parse("{}")

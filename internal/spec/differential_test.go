@@ -139,19 +139,23 @@ func (o *official) enclosing(name string) func(any) bool {
 }
 
 var _ = Describe("Against the official schemas", func() {
-	It("our types accept every published example", func() {
+	It("our types accept the published examples, but for one", func() {
 		o, total := loadOfficial(spec.Stateless.Newest()), 0
+		var refused []string
 		for name := range o.definitions {
 			for _, example := range o.examples(name) {
 				ours, _ := o.counterpart(name)
 				if ours == nil {
 					ours = o.enclosing(name)
 				}
-				Expect(ours(example)).To(BeTrue(), "%s %v", name, example)
-				total++
+				if total++; !ours(example) {
+					refused = append(refused, name)
+				}
 			}
 		}
 		Expect(total).To(BeNumerically(">", 100))
+		// It lacks the caching hints that the prose requires. The official schema takes it for an input_required result.
+		Expect(refused).To(ConsistOf("ReadResourceResultResponse"))
 	})
 
 	for _, revision := range spec.Revisions {

@@ -5,6 +5,47 @@
   fix: Write one JSON-RPC message on each line, with no empty lines or byte order mark.
   spec: {handshake: "basic/transports#stdio", stateless: basic/transports/stdio}
 
+- id: client.request-id-type
+  level: MUST
+  rule: A request's id is a string or an integer.
+  fix: Number requests from a counter. An id is never null or a fraction.
+  spec: {2024-11-05: "basic/messages#requests", 2025-03-26..: "basic#requests"}
+
+- id: client.request-id-unique
+  level: MUST
+  rule: A request's id is new to the session, or from 2026-07-28 is not that of a request in flight.
+  fix: Take each id from one counter that only goes up.
+  spec: {2024-11-05: "basic/messages#requests", 2025-03-26..: "basic#requests"}
+
+- id: client.response-id-matches
+  level: {handshake: MUST}
+  rule: A response has the id of its request, with the same type and value.
+  fix: Copy the id as it came, without converting it to a number or a string. Send no response unasked.
+  spec: {2024-11-05: "basic/messages#responses", 2025-03-26..2025-06-18: "basic#responses", 2025-11-25..: "basic#result-responses"}
+  unneeded: the client was sent no request
+
+- id: client.single-response
+  level: {handshake: MUST}
+  rule: A request gets only one response.
+  fix: Return after sending a result or an error, so that no second branch answers too.
+  spec: https://www.jsonrpc.org/specification#response_object
+  unneeded: the client was sent no request
+
+- id: client.notification-unanswered
+  level: {handshake: MUST}
+  transports: [stdio, sse]
+  rule: A notification gets no response.
+  fix: When a message has no id, send nothing back, not even an error for an unknown method.
+  spec: {2024-11-05: "basic/messages#notifications", 2025-03-26..: "basic#notifications"}
+  unneeded: the client was sent no notification
+
+- id: client.error-shape
+  level: {handshake: MUST}
+  rule: An error is an object with an integer code and a string message.
+  fix: "Send {\"code\": -32603, \"message\": \"...\"}, and put anything else in \"data\"."
+  spec: {2024-11-05: "basic/messages#responses", 2025-03-26..2025-06-18: "basic#responses", 2025-11-25..: "basic#error-responses"}
+  unneeded: the client sent no error
+
 - id: client.initialize-first
   level: {handshake: MUST}
   rule: The client begins with initialize, sent on its own.

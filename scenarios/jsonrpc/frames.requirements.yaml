@@ -14,53 +14,44 @@
   spec: {2024-11-05: basic/messages, 2025-03-26..: "basic#messages"}
 
 - id: jsonrpc.request-id-type
-  roles: [server, client]
-  level: MUST
+  level: {handshake: MUST}
   rule: A request's id is a string or an integer.
   fix: Number requests from a counter. An id is never null or a fraction.
   spec: {2024-11-05: "basic/messages#requests", 2025-03-26..: "basic#requests"}
-  unneeded: it sent no request
+  unneeded: the server sent no request
 
 - id: jsonrpc.request-id-unique
-  roles: [server, client]
-  level: MUST
-  rule: A request's id is new to the session, or from 2026-07-28 is not that of a request in flight.
+  level: {handshake: MUST}
+  rule: A request's id is new to the session.
   fix: Take each id from one counter that only goes up.
   spec: {2024-11-05: "basic/messages#requests", 2025-03-26..: "basic#requests"}
-  unneeded: it sent no request
+  unneeded: the server sent no request
 
 - id: jsonrpc.response-id-matches
-  roles: [server, client]
   level: MUST
   rule: A response has the id of its request, with the same type and value.
   fix: Copy the id as it came, without converting it to a number or a string. Send no response unasked.
   spec: {2024-11-05: "basic/messages#responses", 2025-03-26..2025-06-18: "basic#responses", 2025-11-25..: "basic#result-responses"}
-  unneeded: it was sent no request
 
 - id: jsonrpc.single-response
-  roles: [server, client]
   level: MUST
   rule: A request gets only one response.
   fix: Return after sending a result or an error, so that no second branch answers too.
   spec: https://www.jsonrpc.org/specification#response_object
-  unneeded: it was sent no request
 
 - id: jsonrpc.notification-unanswered
-  roles: [server, client]
   level: MUST
   transports: [stdio, sse]
   rule: A notification gets no response.
   fix: When a message has no id, send nothing back, not even an error for an unknown method.
   spec: {2024-11-05: "basic/messages#notifications", 2025-03-26..: "basic#notifications"}
-  unneeded: it was sent no notification
 
 - id: jsonrpc.error-shape
-  roles: [server, client]
   level: MUST
   rule: An error is an object with an integer code and a string message.
   fix: "Send {\"code\": -32603, \"message\": \"...\"}, and put anything else in \"data\"."
   spec: {2024-11-05: "basic/messages#responses", 2025-03-26..2025-06-18: "basic#responses", 2025-11-25..: "basic#error-responses"}
-  unneeded: it sent no error
+  unneeded: the server sent no error
 
 - id: jsonrpc.error-code-reserved
   level: {stateless: MUST}
