@@ -1,0 +1,140 @@
+package probes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/toolschema"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	inputSchemaValid       = "tools.input-schema-valid"
+	outputSchemaValid      = "tools.output-schema-valid"
+	schemaSelfContained    = "tools.schema-self-contained"
+	toolNameLength         = "tools.name-length"
+	toolNameCharacters     = "tools.name-characters"
+	toolNamesUnique        = "tools.names-unique"
+	headerAnnotationsValid = "tools.header-annotations-valid"
+	headerNotSensitive     = "tools.header-not-sensitive"
+
+	longestToolName = 128
+	toolNameLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+)
+
+func init() {
+	register("tool-definitions", action{
+		judges: []string{
+			inputSchemaValid, outputSchemaValid, schemaSelfContained, toolNameLength, toolNameCharacters,
+			toolNamesUnique, headerAnnotationsValid, headerNotSensitive,
+		},
+		run: judgeToolDefinitions,
+	})
+}
+
+// definition is a listed tool under judgement. The monitor judges its shape, so what has the wrong one is passed over here.
+type definition struct {
+	*script.Env
+	gjson.Result
+	name string
+}
+
+func judgeToolDefinitions(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	if err := needToolList(t); err != nil {
+		return err
+	}
+	listing := t.Lists["tools/list"]
+	seen := map[string]bool{}
+	for _, item := range listing.Items {
+		name := item.Get("name")
+		if name.Type != gjson.String || ctx.Err() != nil {
+			continue
+		}
+		d := definition{play.Env, item, name.Str}
+		// Pages that go round in a circle repeat their tools, and that is the pages' fault.
+		if !listing.Looped && !listing.Cut {
+			d.judge(toolNamesUnique, seen[d.name], "it is listed more than once")
+		}
+		seen[d.name] = true
+		d.judgeName()
+		d.judgeSchema(inputSchemaValid, "inputSchema")
+		d.judgeSchema(outputSchemaValid, "outputSchema")
+		d.judgeHeaderAnnotations()
+	}
+	return ctx.Err()
+}
+
+// needToolList tells a server with no tools from one whose tools we could not learn.
+func needToolList(t *Target) error {
+	if listing := t.Lists["tools/list"]; listing.Declared && len(t.Tools) == 0 && !(listing.Served() && listing.Pages[0].Result.Get("tools").IsArray()) {
+		return &script.Untestable{Gap: verdict.Gap{Why: "tools/list gave no list of tools"}}
+	}
+	return nil
+}
+
+func (d definition) judge(id string, broken bool, format string, args ...any) {
+	if !broken {
+		d.Ledger.Pass(id, "")
+		return
+	}
+	// The tool alone is the evidence: an excerpt of its page would seldom include it.
+	excerpt := &wire.Event{Kind: wire.Frame, From: result.Server, Raw: []byte(d.Raw)}
+	d.Ledger.Violate(id, verdict.Finding{Message: aboutTool(d.name, format, args...), Subject: d.name, Evidence: []*wire.Event{excerpt}})
+}
+
+func aboutTool(name, format string, args ...any) string {
+	return fmt.Sprintf("tool %q: ", name) + fmt.Sprintf(format, args...)
+}
+
+func (d definition) judgeName() {
+	length := utf8.RuneCountInString(d.name)
+	d.judge(toolNameLength, length == 0 || length > longestToolName, "its name has %d characters", length)
+	rest := strings.TrimLeft(d.name, toolNameLetters)
+	d.judge(toolNameCharacters, rest != "", "its name has %.1q", rest)
+}
+
+func (d definition) judgeSchema(id, member string) {
+	schema := d.Get(member)
+	if !schema.IsObject() {
+		return
+	}
+	_, err := toolschema.Compile(schema, d.Revision)
+	if errors.Is(err, toolschema.ErrUndecided) {
+		d.Ledger.Untested(id, verdict.Gap{Why: aboutTool(d.name, "%s %v", member, err)})
+	} else {
+		d.judge(id, err != nil, "%s: %v", member, err)
+	}
+	if external := errors.Is(err, toolschema.ErrExternalRef); external || err == nil {
+		d.judge(schemaSelfContained, external, "%s %v", member, err)
+	}
+}
+
+func (d definition) judgeHeaderAnnotations() {
+	params, err := toolschema.HeaderParams(d.Get("inputSchema"))
+	if errors.Is(err, toolschema.ErrUndecided) {
+		d.Ledger.Untested(headerAnnotationsValid, verdict.Gap{Why: aboutTool(d.name, "inputSchema %v", err)})
+	} else if err != nil || len(params) > 0 {
+		d.judge(headerAnnotationsValid, err != nil, "%v", err)
+	}
+	for _, param := range params {
+		name := param.Path[len(param.Path)-1]
+		d.judge(headerNotSensitive, isSurelySecret(name), "the argument %q goes into the header %s", name, param.Header())
+	}
+}
+
+// isSurelySecret is narrower than the redactor's guess, for which a pageToken or a partitionKey will do.
+func isSurelySecret(name string) bool {
+	plain := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+	return slices.ContainsFunc([]string{
+		"password", "passphrase", "clientsecret", "secretkey", "apikey", "privatekey", "apitoken", "accesstoken", "authtoken", "bearertoken", "refreshtoken",
+	}, func(ending string) bool { return strings.HasSuffix(plain, ending) })
+}

@@ -1,0 +1,120 @@
+package probes
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/toolschema"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	paramHeaderMatches  = "http.param-header-matches"
+	paramHeaderAccepted = "http.param-header-accepted"
+	paramHeaderNumeric  = "http.param-header-numeric"
+
+	// mostMirrored bounds the mirrored arguments that are probed in one tool.
+	mostMirrored = 3
+)
+
+// headerProbe is a call whose one Mcp-Param header is not simply its argument.
+type headerProbe struct {
+	id, what  string
+	arguments json.RawMessage
+	// header has no values if it is left out.
+	header []string
+}
+
+func isIntegerParam(param toolschema.HeaderParam) bool { return slices.Contains(param.Types, "integer") }
+
+func (t *toolTrial) callWithHeaders(ctx context.Context) error {
+	if t.play.Transport != wire.HTTP || len(t.mirrored) == 0 {
+		return nil
+	}
+	// The valid call had the headers of the arguments that it gave, and no others.
+	t.findings.Pass(paramHeaderAccepted, "")
+	for _, param := range t.mirrored[:min(len(t.mirrored), mostMirrored)] {
+		for _, probe := range t.headerProbes(param) {
+			out := t.request(probe.arguments, "")
+			out.Header = http.Header{param.Header(): probe.header}
+			what := fmt.Sprintf("with %s %s", param.Header(), probe.what)
+			reply, err := t.probe(ctx, probe.id, what, out)
+			if err != nil {
+				return err
+			}
+			t.judgeHeaderProbe(probe.id, what, reply)
+		}
+	}
+	return nil
+}
+
+func (t *toolTrial) judgeHeaderProbe(id, what string, reply *script.Reply) {
+	mismatch := reply.Error.Get("code").Int() == spec.HeaderMismatch
+	badRequest := reply.HTTP != nil && reply.HTTP.Status == http.StatusBadRequest
+	switch {
+	case isPutOff(reply):
+		t.untested(id, "a call %s got %s", what, reply.Observed())
+	case id != paramHeaderMatches && mismatch:
+		t.violate(id, reply, "a call %s was refused: %q", what, complaint(reply))
+	// A web server or proxy in front may refuse a header with the status alone.
+	case id == paramHeaderMatches && !(badRequest && (mismatch || reply.Answer == nil)):
+		t.violate(id, reply, "a call %s got %s, not HTTP 400 and error -32020", what, reply.Observed())
+	default:
+		t.findings.Pass(id, "")
+	}
+}
+
+func (t *toolTrial) headerProbes(param toolschema.HeaderParam) []headerProbe {
+	arguments := t.arguments
+	if _, given := param.Value(gjson.ParseBytes(arguments)); !given {
+		arguments = t.argumentsWith(param, `"example"`, `1`, `false`)
+	}
+	value, given := param.Value(gjson.ParseBytes(arguments))
+	if !given {
+		return nil
+	}
+	other := map[string]string{"true": "false", "false": "true"}[value]
+	if other == "" {
+		other = spec.EncodeHeader(value + "1")
+	}
+	probes := []headerProbe{
+		{paramHeaderMatches, "left out", arguments, nil},
+		{paramHeaderMatches, "unlike its argument", arguments, []string{other}},
+	}
+	if accented := t.argumentsWith(param, `"exémple"`); accented != nil {
+		probes = append(probes, headerProbe{paramHeaderMatches, "outside ASCII and not in Base64", accented, []string{"exémple"}})
+	}
+	if slices.Contains(param.Types, "string") && value != "" {
+		encoded := "=?base64?" + base64.StdEncoding.EncodeToString([]byte(value)) + "?="
+		probes = append(probes, headerProbe{paramHeaderAccepted, "in Base64", arguments, []string{encoded}})
+	}
+	if fractional := t.argumentsWith(param, value+".0"); fractional != nil && isIntegerParam(param) {
+		probes = append(probes, headerProbe{paramHeaderNumeric, fmt.Sprintf("%s for the argument %[1]s.0", value), fractional, []string{value}})
+	}
+	return probes
+}
+
+// argumentsWith returns the generated arguments with the first of the JSON values that the schema takes for a parameter, or nil.
+func (t *toolTrial) argumentsWith(param toolschema.HeaderParam, values ...string) json.RawMessage {
+	keys := make([]string, len(param.Path))
+	for i, name := range param.Path {
+		keys[i] = ":" + gjson.Escape(name) // the colon keeps a name of digits from being an index
+	}
+	for _, value := range values {
+		arguments, err := sjson.SetRaw(string(t.arguments), strings.Join(keys, "."), value)
+		if err == nil && json.Valid([]byte(arguments)) && t.schema.Validate(arguments) == nil {
+			return json.RawMessage(arguments)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,213 @@
+package probes
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/toolschema"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+)
+
+const (
+	// mostSafeTools bounds the sample of safe tools, and toolsAtOnce those of them in flight.
+	mostSafeTools = 100
+	toolsAtOnce   = 8
+	// crowdedWait is how long a safe call may take beside others before it is left to be tried alone.
+	crowdedWait = time.Second
+	// mostTriedAlone bounds the safe tools that are tried again, and mostLost those of them that
+	// may hang or crash the server.
+	mostTriedAlone = 16
+	mostLost       = 3
+)
+
+// plainFixtures are the official fixture tools that answer at once and change nothing.
+var plainFixtures = []string{"test_simple_text", "test_embedded_resource", "test_error_handling", "json_schema_2020_12_tool"}
+
+func init() {
+	judges := []string{
+		validCallServed, argumentsValidated, argumentsOptional, outputMatchesSchema, structuredAsText,
+		embeddedDeclared, longCallProgress, paramHeaderMatches, paramHeaderAccepted, paramHeaderNumeric,
+	}
+	register("call-safe-tools", action{judges: judges, run: callSafeTools})
+	register("call-opted-in-tools", action{judges: judges, run: callOptedInTools})
+}
+
+// toolCase is a tool with the arguments that we can call it with.
+type toolCase struct {
+	*Tool
+	schema    *toolschema.Schema
+	arguments json.RawMessage
+	mirrored  []toolschema.HeaderParam
+}
+
+func newToolCase(tool *Tool, revision spec.Revision) (*toolCase, error) {
+	if tool.Definition.Get("execution.taskSupport").Str == "required" {
+		return nil, errors.New("it runs only as a task")
+	}
+	c := &toolCase{Tool: tool}
+	input := tool.Definition.Get("inputSchema")
+	var err error
+	if c.schema, err = toolschema.Compile(input, revision); err != nil {
+		return nil, err
+	}
+	if c.arguments, err = c.schema.Example(); err != nil {
+		return nil, err
+	}
+	if c.arguments[0] != '{' {
+		return nil, errors.New("its schema takes no object")
+	}
+	if spec.Stateless.Has(revision) {
+		c.mirrored, err = toolschema.HeaderParams(input)
+	}
+	return c, err
+}
+
+func (c *toolCase) needsNoArguments() bool { return string(c.arguments) == "{}" }
+
+// casesOf prepares the tools that can be called, and records why the others cannot.
+func casesOf(tools []*Tool, env *script.Env) (cases []*toolCase) {
+	for _, tool := range tools {
+		c, err := newToolCase(tool, env.Revision)
+		if err != nil {
+			env.Ledger.Untested(validCallServed, verdict.Gap{Why: aboutTool(tool.Name, "no call could be made for it: %v", err)})
+			continue
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func (t *Target) toolsWhere(chosen func(*Tool) bool) []*Tool {
+	return slices.DeleteFunc(slices.Clone(t.Tools), func(tool *Tool) bool { return !chosen(tool) })
+}
+
+// skipUnprovokable records the checks that no permission would let us provoke.
+func skipUnprovokable(t *Target, env *script.Env) {
+	anyCase := func(holds func(*toolCase) bool) bool {
+		return slices.ContainsFunc(t.Tools, func(tool *Tool) bool {
+			c, err := newToolCase(tool, env.Revision)
+			return err == nil && holds(c)
+		})
+	}
+	var mirrored []toolschema.HeaderParam
+	for _, tool := range t.Tools {
+		params, _ := toolschema.HeaderParams(tool.Definition.Get("inputSchema")) // invalid ones are a finding of their own
+		mirrored = append(mirrored, params...)
+	}
+	skipUnless := func(possible bool, why string, ids ...string) {
+		for _, id := range ids {
+			if !possible {
+				env.Ledger.Skip(id, why)
+			}
+		}
+	}
+	skipUnless(len(t.Tools) > 0, "the server lists no tools", validCallServed)
+	skipUnless(anyCase(func(c *toolCase) bool { _, err := c.schema.Counterexample(); return err == nil }),
+		"no tool's schema has a rule that is plain to break", argumentsValidated)
+	skipUnless(anyCase((*toolCase).needsNoArguments), "no tool can be called without arguments", argumentsOptional)
+	skipUnless(slices.ContainsFunc(t.Tools, func(tool *Tool) bool { return tool.Definition.Get("outputSchema").IsObject() }),
+		"no tool has an output schema", outputMatchesSchema)
+	skipUnless(len(mirrored) > 0, "no tool has a valid x-mcp-header annotation", paramHeaderMatches, paramHeaderAccepted)
+	skipUnless(slices.ContainsFunc(mirrored, isIntegerParam), "no integer argument has an x-mcp-header annotation", paramHeaderNumeric)
+}
+
+// spread returns at most so many of the items, taken evenly from first to last.
+func spread[T any](items []T, most int) []T {
+	sample := make([]T, min(len(items), most))
+	for i := range sample {
+		sample[i] = items[i*len(items)/len(sample)]
+	}
+	return sample
+}
+
+// callSafeTools tries the safe tools side by side. A tool that is slow there, or is in flight when
+// the connection ends, may be another's victim, so its verdict comes from a second try alone.
+func callSafeTools(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	if err := needToolList(t); err != nil {
+		return err
+	}
+	skipUnprovokable(t, play.Env)
+	cases := casesOf(spread(t.toolsWhere(func(tool *Tool) bool {
+		return tool.Permission == Safe || tool.Permission == OfficialFixture && isPlainFixture(tool)
+	}), mostSafeTools), play.Env)
+
+	unsettled := make([]*toolCase, len(cases))
+	var lost atomic.Int32
+	var group errgroup.Group
+	group.SetLimit(toolsAtOnce)
+	for i, c := range cases {
+		group.Go(func() error {
+			if lost.Load() >= mostTriedAlone {
+				return nil
+			}
+			beside, done := Beside(play)
+			defer done()
+			err := (&toolTrial{toolCase: c, target: t, play: beside, patience: crowdedWait, crowded: true}).run(ctx)
+			if _, unanswered := errors.AsType[*script.Unanswered](err); unanswered {
+				unsettled[i] = c
+				lost.Add(1)
+				return nil
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	unsettled = slices.DeleteFunc(unsettled, func(c *toolCase) bool { return c == nil })
+	return callInTurn(ctx, t, play, nil, unsettled)
+}
+
+func isPlainFixture(tool *Tool) bool {
+	params, _ := toolschema.HeaderParams(tool.Definition.Get("inputSchema"))
+	return len(params) > 0 || slices.Contains(plainFixtures, tool.Name)
+}
+
+func callOptedInTools(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	cases := casesOf(t.toolsWhere(func(tool *Tool) bool { return tool.Permission == OptedIn }), play.Env)
+	return callInTurn(ctx, t, play, play, cases)
+}
+
+// callInTurn tries tools one at a time, starting on the play in use if there is one. It opens
+// another connection after a tool has crashed or blocked one.
+func callInTurn(ctx context.Context, t *Target, like, inUse *script.Play, cases []*toolCase) error {
+	release, lost := func() {}, 0
+	defer func() { release() }()
+	for _, c := range cases {
+		if inUse == nil {
+			release()
+			fresh, done, err := t.Connect(ctx, like)
+			if err != nil {
+				release = func() {}
+				return &script.Untestable{Gap: verdict.Gap{Why: aboutTool(c.Name, "no connection could be opened to call it: %v", err)}}
+			}
+			inUse, release = fresh, done
+		}
+		trial := &toolTrial{toolCase: c, target: t, play: inUse, patience: longCall}
+		if c.Permission == OptedIn {
+			trial.patience = like.Timeout
+		}
+		err := trial.run(ctx)
+		if _, unanswered := errors.AsType[*script.Unanswered](err); !unanswered {
+			if err != nil {
+				return err
+			}
+			continue
+		}
+		// An opted-in call that we gave up on may still be at work, and the next must not overlap it.
+		if lost++; lost == mostLost || c.Permission == OptedIn && errors.Is(err, script.ErrTimeout) {
+			return nil
+		}
+		inUse = nil
+	}
+	return nil
+}

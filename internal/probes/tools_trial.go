@@ -1,0 +1,260 @@
+package probes
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	validCallServed    = "tools.valid-call-served"
+	argumentsValidated = "tools.arguments-validated"
+	argumentsOptional  = "tools.arguments-optional"
+	longCallProgress   = "tools.long-call-progress"
+
+	// longCall is the time from which a call is long. A safe tool is given no more.
+	longCall = 3 * time.Second
+)
+
+var (
+	// progressTokens keeps each call's token apart from those of calls that were given up.
+	progressTokens atomic.Int64
+
+	unknownToolWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(MCP error -?\d+: )?(unknown tool|no such tool|tool (\S+ )?not found)`)
+	})
+	argumentWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)argument|param|valid|undefined|null|\bnil\b|NoneType`)
+	})
+)
+
+// toolTrial puts one tool through its calls, one after another.
+type toolTrial struct {
+	*toolCase
+	target *Target
+	play   *script.Play
+	// patience is how long the tool may work on valid arguments.
+	patience time.Duration
+	// crowded is set when other calls share the connection, so that a missing answer proves nothing.
+	crowded bool
+	// findings wait for the end of the trial, so that one that is repeated counts them once.
+	findings verdict.Ledger
+}
+
+// run returns a *script.Unanswered if a call got no answer. Unless the trial is crowded, that has been judged.
+func (t *toolTrial) run(ctx context.Context) error {
+	err := t.calls(ctx)
+	if untestable, ok := errors.AsType[*script.Untestable](err); ok {
+		t.findings.Untested(validCallServed, untestable.Gap)
+		err = nil
+	}
+	if err == nil || !t.crowded {
+		t.play.Ledger.Merge(&t.findings)
+	}
+	return err
+}
+
+func (t *toolTrial) calls(ctx context.Context) error {
+	reply, err := t.callValid(ctx)
+	if err != nil || !t.judgeServed(reply) {
+		return err
+	}
+	t.judgeResult(reply)
+	if succeeded(reply) && t.needsNoArguments() {
+		if err := t.callWithoutArguments(ctx); err != nil {
+			return err
+		}
+	}
+	if err := t.callWithBadArguments(ctx); err != nil {
+		return err
+	}
+	return t.callWithHeaders(ctx)
+}
+
+func (t *toolTrial) violate(id string, reply *script.Reply, format string, args ...any) {
+	t.findings.Violate(id, verdict.Finding{Message: aboutTool(t.Name, format, args...), Subject: t.Name, Evidence: reply.Events})
+}
+
+func (t *toolTrial) untested(id, format string, args ...any) {
+	t.findings.Untested(id, verdict.Gap{Why: aboutTool(t.Name, format, args...)})
+}
+
+// request is a call of the tool. Arguments and token may be empty.
+func (t *toolTrial) request(arguments json.RawMessage, token string) script.Outgoing {
+	params := struct {
+		Name      string            `json:"name"`
+		Arguments json.RawMessage   `json:"arguments,omitempty"`
+		Meta      map[string]string `json:"_meta,omitempty"`
+	}{Name: t.Name, Arguments: arguments}
+	if token != "" {
+		params.Meta = map[string]string{spec.MetaProgressToken: token}
+	}
+	body, _ := json.Marshal(map[string]any{"method": "tools/call", "params": params}) // the arguments are valid JSON
+	return script.Outgoing{Outgoing: wire.Outgoing{Body: body}}
+}
+
+// within waits no longer than limit, nor than the run's timeout, and cancels a call that it gives up on.
+func (t *toolTrial) within(ctx context.Context, limit time.Duration, call func() (*script.Reply, error)) (*script.Reply, error) {
+	env := t.play.Env
+	defer func() { t.play.Env = env }()
+	bounded := *env
+	bounded.Timeout = min(limit, env.Timeout)
+	t.play.Env = &bounded
+	reply, err := call()
+	if errors.Is(err, script.ErrTimeout) && reply.Request != nil {
+		t.cancel(ctx, reply.Request)
+	}
+	return reply, err
+}
+
+func (t *toolTrial) cancel(ctx context.Context, request *wire.Event) {
+	if request.HTTP == nil || spec.Handshake.Has(t.play.Revision) {
+		body := fmt.Appendf(nil, `{"method":"notifications/cancelled","params":{"requestId":%s}}`, request.Messages()[0].ID.Raw)
+		_, _ = t.play.Send(ctx, script.Outgoing{Outgoing: wire.Outgoing{Body: body}}) // if it is lost, so is the call
+	}
+	if request.HTTP != nil && request.HTTP.Abort != nil {
+		request.HTTP.Abort()
+	}
+}
+
+// probe plays one round of a call that follows a valid one. The tool has shown that it is quick, so a missing answer breaks id.
+func (t *toolTrial) probe(ctx context.Context, id, what string, out script.Outgoing) (*script.Reply, error) {
+	limit := t.play.Timeout
+	if t.crowded {
+		limit = t.patience
+	}
+	reply, err := t.within(ctx, limit, func() (*script.Reply, error) { return t.play.Exchange(ctx, out) })
+	if _, unanswered := errors.AsType[*script.Unanswered](err); unanswered {
+		t.violate(id, reply, "called %s: %v", what, err)
+	}
+	return reply, err
+}
+
+// saw reports whether a matching message has come by now.
+func (t *toolTrial) saw(ctx context.Context, match func(*wire.Message) bool) bool {
+	now, cancel := context.WithCancel(ctx)
+	cancel()
+	_, err := t.play.Await(now, func(event *wire.Event) bool { return slices.ContainsFunc(event.Messages(), match) })
+	return err == nil
+}
+
+func (t *toolTrial) callValid(ctx context.Context) (*script.Reply, error) {
+	token := fmt.Sprint("mcp-conform-tool-", progressTokens.Add(1))
+	start := time.Now()
+	reply, err := t.within(ctx, t.patience, func() (*script.Reply, error) { return t.play.Follow(ctx, t.request(t.arguments, token)) })
+	gaveUp := errors.Is(err, script.ErrTimeout)
+	switch {
+	case errors.Is(err, script.ErrDisconnected):
+		t.violate(script.RequestAnswered, reply, "%v", err)
+	case time.Since(start) < longCall:
+	case t.saw(ctx, func(m *wire.Message) bool { return m.Params.Get(spec.MetaProgressToken).Str == token }):
+		t.findings.Pass(longCallProgress, "")
+	case gaveUp:
+		t.violate(longCallProgress, reply, "no answer and no progress came within %s", min(t.patience, t.play.Timeout))
+	default:
+		t.violate(longCallProgress, reply, "it worked for over %s and sent no progress", longCall)
+	}
+	if gaveUp {
+		t.findings.Untested(validCallServed, verdict.Gap{Why: aboutTool(t.Name, "it was still at work when we cancelled the call")})
+	}
+	return reply, err
+}
+
+// judgeServed reports whether the call reached the tool.
+func (t *toolTrial) judgeServed(reply *script.Reply) bool {
+	code := reply.Error.Get("code").Int()
+	switch {
+	case code == spec.MethodNotFound || unknownToolWords().MatchString(complaint(reply)) && !succeeded(reply):
+		t.violate(validCallServed, reply, "it is listed, but a call finds no such tool: %s, %q", reply.Observed(), complaint(reply))
+	case reply.Result.Exists():
+		t.findings.Pass(validCallServed, "")
+		return true
+	case code == spec.HeaderMismatch:
+		t.violate(paramHeaderAccepted, reply, "a call with the headers that its schema asks for got %s, %q", reply.Observed(), complaint(reply))
+	case isPutOff(reply) || code == spec.InvalidParams || code == spec.MissingCapability || code == spec.ElicitationRequired:
+		// A schema seldom says all that a tool needs, and the tool may refuse what is lacking in these ways.
+		t.untested(validCallServed, "the generated call got %s", reply.Observed())
+		return code == spec.InvalidParams
+	default:
+		t.violate(validCallServed, reply, "a valid call got %s, %q", reply.Observed(), complaint(reply))
+		return reply.Answer != nil
+	}
+	return false
+}
+
+func (t *toolTrial) callWithoutArguments(ctx context.Context) error {
+	reply, err := t.probe(ctx, argumentsOptional, "with no arguments member", t.request(nil, ""))
+	switch {
+	case err != nil:
+	case succeeded(reply):
+		t.findings.Pass(argumentsOptional, "")
+	// A second call can fail for reasons of the tool's own, such as that the first did the work.
+	case reply.Error.Get("code").Int() == spec.InvalidParams || !isPutOff(reply) && argumentWords().MatchString(complaint(reply)):
+		t.violate(argumentsOptional, reply, "it takes {}, but a call with no arguments member got %s, %q", reply.Observed(), complaint(reply))
+	default:
+		t.untested(argumentsOptional, "a second call got %s", reply.Observed())
+	}
+	return err
+}
+
+func (t *toolTrial) callWithBadArguments(ctx context.Context) error {
+	bad, unbreakable := t.schema.Counterexample()
+	if unbreakable != nil {
+		return nil
+	}
+	reply, err := t.probe(ctx, argumentsValidated, bad.Flaw, t.request(bad.Arguments, ""))
+	switch {
+	case err != nil:
+	case isPutOff(reply):
+		t.untested(argumentsValidated, "a call %s got %s", bad.Flaw, reply.Observed())
+	case isInterim(reply) || succeeded(reply) && t.saw(ctx, func(m *wire.Message) bool { return m.Method == "elicitation/create" }):
+		t.untested(argumentsValidated, "called %s, it asked for input", bad.Flaw)
+	case succeeded(reply):
+		t.findings.Violate(argumentsValidated, verdict.Finding{
+			Message: aboutTool(t.Name, "called %s, it reported success", bad.Flaw), Subject: t.Name, Observed: reply.Observed(), Evidence: reply.Events,
+		})
+	default:
+		t.findings.Pass(argumentsValidated, reply.Observed())
+	}
+	return err
+}
+
+func isInterim(reply *script.Reply) bool {
+	kind := reply.Result.Get("resultType").Str
+	return kind != "" && kind != "complete"
+}
+
+func succeeded(reply *script.Reply) bool {
+	return reply.Result.Exists() && !reply.Result.Get("isError").Bool() && !isInterim(reply)
+}
+
+// isPutOff reports whether HTTP kept the call from an answer: for want of credentials or
+// patience, or by ending a stream that a client may resume.
+func isPutOff(reply *script.Reply) bool {
+	return reply.HTTP != nil && (reply.Answer == nil && reply.HTTP.Status < http.StatusMultipleChoices ||
+		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, reply.HTTP.Status))
+}
+
+// complaint returns the words of a refusal.
+func complaint(reply *script.Reply) string {
+	for _, text := range []gjson.Result{reply.Error.Get("message"), reply.Result.Get("content.0.text")} {
+		if text.Exists() {
+			return text.String()
+		}
+	}
+	return string(reply.Body)
+}

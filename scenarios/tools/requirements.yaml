@@ -1,0 +1,186 @@
+- id: tools.input-schema-valid
+  level: {..2025-06-18: ADVICE, 2025-11-25..: MUST}
+  rule: A tool's input schema is valid JSON Schema in its dialect, and its references lead somewhere.
+  fix: >-
+    Correct the keyword that is named. With no $schema the dialect is 2020-12, so declare an older one
+    if you write it. Keep the $defs that a $ref points to.
+  spec: {..2025-06-18: "server/tools#tool", 2025-11-25..: "basic#schema-validation"}
+  capability: tools
+  unneeded: &toolless the server lists no tools
+
+- id: tools.output-schema-valid
+  level: {2025-06-18: ADVICE, 2025-11-25..: MUST}
+  rule: A tool's output schema is valid JSON Schema in its dialect, and its references lead somewhere.
+  fix: Correct the keyword that is named, or leave outputSchema out. Clients that compile it refuse the tool, or the whole list.
+  spec: {2025-06-18: "server/tools#output-schema", 2025-11-25..: "basic#schema-validation"}
+  capability: tools
+  unneeded: no tool has an output schema
+
+- id: tools.schema-self-contained
+  level: ADVICE
+  rule: A tool's schemas refer to no other document.
+  fix: Copy what the $ref points to into $defs. Clients do not fetch references, and may reject a schema that needs one.
+  spec: {..2025-11-25: "server/tools#tool", 2026-07-28..: "basic#ref-resolution"}
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.name-length
+  level: &named {2025-11-25..: SHOULD}
+  rule: A tool's name has 1 to 128 characters.
+  fix: Rename the tool. Several hosts stop at 64 characters; see --host.
+  spec: &names server/tools#tool-names
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.name-characters
+  level: *named
+  rule: A tool's name has only ASCII letters, digits, underscores, hyphens and dots.
+  fix: Rename the tool, and put the readable name in its title.
+  spec: *names
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.names-unique
+  level: {..2025-06-18: ADVICE, 2025-11-25..: SHOULD}
+  rule: No two listed tools have the same name.
+  fix: Rename or remove one of them. If the list has pages, start each after the last tool of the one before.
+  spec: {..2025-06-18: "server/tools#tool", 2025-11-25..: *names}
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.header-annotations-valid
+  level: {stateless: MUST}
+  rule: Each x-mcp-header is a header name, unique in its tool, on a string, integer or boolean that properties alone lead to.
+  fix: Correct or remove the annotation. Clients over HTTP drop a tool that has an invalid one.
+  spec: &mirrored server/tools#x-mcp-header
+  capability: tools
+  unneeded: &unmirrored no tool has an x-mcp-header annotation
+
+- id: tools.header-not-sensitive
+  level: {stateless: SHOULD}
+  rule: No password, key or other secret argument is marked with x-mcp-header.
+  fix: Remove the annotation. Proxies see and log headers.
+  spec: *mirrored
+  capability: tools
+  unneeded: *unmirrored
+
+- id: tools.unknown-tool-refused
+  level: MUST
+  rule: A call to a tool that does not exist gets an error or an isError result, never a plain success.
+  fix: Look the name up first, and answer with error -32602 if there is no such tool.
+  spec: &validation server/tools#security-considerations
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.unknown-tool-code
+  level: ADVICE
+  rule: An error for a tool that does not exist has the code -32602.
+  fix: Use -32602. The method tools/call was found, and -32601 tells a client that the server has no tools at all.
+  spec: &errors server/tools#error-handling
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.malformed-call-refused
+  level: MUST
+  rule: A tools/call that names no tool is refused.
+  fix: Check that params.name is a string, and answer with error -32602 if it is not.
+  spec: *validation
+  capability: tools
+  unneeded: *toolless
+
+- id: tools.valid-call-served
+  level: ADVICE
+  rule: A listed tool, called with arguments that fit its schema, is found, and reports its own failure as an isError result.
+  fix: >-
+    Give every listed tool a handler. Catch what the handler throws and return it as content with isError: true,
+    so that the model sees it.
+  spec: *errors
+  capability: tools
+  untested: &uncalled no tool that would show it may be called
+  enable: --call
+
+- id: tools.arguments-validated
+  level: MUST
+  rule: A call whose arguments break the tool's input schema gets an error or an isError result, never a plain success.
+  fix: >-
+    Validate arguments against inputSchema before the tool runs, and mark a failure with isError: true.
+    If the tool does accept them, correct its schema.
+  spec: *validation
+  capability: tools
+  untested: *uncalled
+  enable: --call
+
+- id: tools.arguments-optional
+  level: ADVICE
+  rule: A tool that needs no arguments is served when the call leaves the arguments member out.
+  fix: Treat absent arguments as {} before validating them. The member is optional, and some clients omit it.
+  spec: server/tools#calling-tools
+  capability: tools
+  untested: *uncalled
+  enable: --call
+
+- id: tools.output-matches-schema
+  level: {2025-06-18..: MUST}
+  rule: A tool with an output schema gives structuredContent that fits it, unless the result is an error.
+  fix: Return structuredContent of the declared shape, or correct or remove outputSchema. Clients throw such a result away.
+  spec: server/tools#output-schema
+  capability: tools
+  untested: *uncalled
+  enable: --call
+
+- id: tools.structured-content-as-text
+  level: {2025-06-18..: SHOULD}
+  rule: A result with structuredContent also has it as JSON in a text block.
+  fix: Add a text block with the serialized JSON. Clients that do not read structuredContent see nothing else.
+  spec: server/tools#structured-content
+  capability: tools
+  unneeded: no tool that was called returned structured content
+  enable: --call
+
+- id: tools.embedded-resources-declared
+  level: {2025-06-18..: SHOULD}
+  rule: A server whose tools return embedded resources has the resources capability.
+  fix: Declare and serve resources, or return the data as text or an image.
+  spec: server/tools#embedded-resources
+  capability: tools
+  unneeded: no tool that was called returned an embedded resource
+  enable: --call
+
+- id: tools.long-call-progress
+  level: ADVICE
+  rule: A call that has a progress token and runs for 3 seconds or more reports progress.
+  fix: Send notifications/progress with the request's token while the tool works. Hosts show it, and may extend their timeout.
+  spec: {handshake: "basic/utilities/progress#progress-flow", stateless: "basic/patterns/progress#progress-flow"}
+  capability: tools
+  unneeded: no call ran long
+  enable: --call
+
+- id: http.param-header-matches
+  level: {stateless: MUST}
+  transports: [http]
+  rule: A call whose Mcp-Param header is missing, differs from its argument or has invalid characters gets status 400 and error -32020.
+  fix: For each x-mcp-header argument that the call has, require its header and compare the two before the tool runs.
+  spec: &behaviour basic/transports/streamable-http#server-behavior-for-custom-headers
+  capability: tools
+  untested: *uncalled
+  enable: --call
+
+- id: http.param-header-accepted
+  level: {stateless: MUST}
+  transports: [http]
+  rule: An Mcp-Param header is decoded from Base64 before it is compared, and is not expected for an absent argument.
+  fix: Decode a value in the form =?base64?...?=, and skip the header of an argument that is absent or null.
+  spec: *behaviour
+  capability: tools
+  untested: *uncalled
+  enable: --call
+
+- id: http.param-header-numeric
+  level: {stateless: SHOULD}
+  transports: [http]
+  rule: An Mcp-Param header for an integer is compared as a number, so that 42 matches 42.0.
+  fix: Parse both sides as numbers before comparing them.
+  spec: basic/transports/streamable-http#server-validation
+  capability: tools
+  untested: *uncalled
+  enable: --call
