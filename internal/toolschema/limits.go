@@ -36,7 +36,7 @@ func decode(raw string) (any, error) {
 		return nil, fmt.Errorf("not JSON: %w", err)
 	}
 	if hasHugeNumber(value) {
-		return nil, fmt.Errorf("%w: it has a number of over %d digits, or such an exponent", ErrUndecided, maxNumberBytes)
+		return nil, fmt.Errorf("%w: it has a number of over %d characters, or a huge exponent", ErrUndecided, maxNumberBytes)
 	}
 	return value, nil
 }
