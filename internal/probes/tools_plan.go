@@ -184,11 +184,9 @@ func callInTurn(ctx context.Context, t *Target, like, inUse *script.Play, cases 
 	defer func() { release() }()
 	for _, c := range cases {
 		if inUse == nil {
-			release()
 			fresh, done, err := t.Connect(ctx, like)
 			if err != nil {
-				release = func() {}
-				return &script.Untestable{Gap: verdict.Gap{Why: aboutTool(c.Name, "no connection could be opened to call it: %v", err)}}
+				return err
 			}
 			inUse, release = fresh, done
 		}
@@ -197,17 +195,20 @@ func callInTurn(ctx context.Context, t *Target, like, inUse *script.Play, cases 
 			trial.patience = like.Timeout
 		}
 		err := trial.run(ctx)
-		if _, unanswered := errors.AsType[*script.Unanswered](err); !unanswered {
-			if err != nil {
-				return err
-			}
+		unanswered, isLost := errors.AsType[*script.Unanswered](err)
+		switch {
+		case err == nil:
 			continue
+		case !isLost:
+			return err
+		case c.Permission == OptedIn && errors.Is(err, script.ErrTimeout):
+			return unanswered.Cause // it may still be at work, and no call must overlap it
 		}
-		// An opted-in call that we gave up on may still be at work, and the next must not overlap it.
-		if lost++; lost == mostLost || c.Permission == OptedIn && errors.Is(err, script.ErrTimeout) {
-			return nil
+		if lost++; lost == mostLost {
+			break
 		}
-		inUse = nil
+		release()
+		inUse, release = nil, func() {}
 	}
 	return nil
 }

@@ -154,22 +154,24 @@ func (t *toolTrial) saw(ctx context.Context, match func(*wire.Message) bool) boo
 
 func (t *toolTrial) callValid(ctx context.Context) (*script.Reply, error) {
 	token := fmt.Sprint("mcp-conform-tool-", progressTokens.Add(1))
-	start := time.Now()
+	// This clock leaves out the time spent on rate limits.
+	brief, stop := wire.WithTimeout(ctx, longCall)
+	defer stop()
 	reply, err := t.within(ctx, t.patience, func() (*script.Reply, error) { return t.play.Follow(ctx, t.request(t.arguments, token)) })
-	gaveUp := errors.Is(err, script.ErrTimeout)
+	gaveUp, limit := errors.Is(err, script.ErrTimeout), min(t.patience, t.play.Timeout)
 	switch {
 	case errors.Is(err, script.ErrDisconnected):
 		t.violate(script.RequestAnswered, reply, "%v", err)
-	case time.Since(start) < longCall:
+	case brief.Err() == nil && !(gaveUp && limit >= longCall):
 	case t.saw(ctx, func(m *wire.Message) bool { return m.Params.Get(spec.MetaProgressToken).Str == token }):
 		t.findings.Pass(longCallProgress, "")
 	case gaveUp:
-		t.violate(longCallProgress, reply, "no answer and no progress came within %s", min(t.patience, t.play.Timeout))
+		t.violate(longCallProgress, reply, "no answer and no progress came within %s", limit)
 	default:
 		t.violate(longCallProgress, reply, "it worked for over %s and sent no progress", longCall)
 	}
 	if gaveUp {
-		t.findings.Untested(validCallServed, verdict.Gap{Why: aboutTool(t.Name, "it was still at work when we cancelled the call")})
+		t.untested(validCallServed, "it was still at work when we cancelled the call")
 	}
 	return reply, err
 }
