@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/fixtures"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/suggest"
@@ -31,17 +32,18 @@ type Definition struct {
 
 // settings are the parts of a file that a later file replaces, apart from Faults, to which it adds.
 type settings struct {
-	Name         string          `yaml:"name"`
-	Version      string          `yaml:"version"`
-	Title        string          `yaml:"title"`
-	Instructions string          `yaml:"instructions"`
-	Revisions    []spec.Range    `yaml:"revisions"`
-	Capabilities json.RawMessage `yaml:"capabilities"`
-	PageSize     int             `yaml:"pageSize"`
-	TTL          uint64          `yaml:"ttlMs"`
-	CacheScope   string          `yaml:"cacheScope"`
-	HTTP         httpSettings    `yaml:"http"`
-	Faults       fault.List      `yaml:"fault"`
+	Name         string           `yaml:"name"`
+	Version      string           `yaml:"version"`
+	Title        string           `yaml:"title"`
+	Instructions string           `yaml:"instructions"`
+	Revisions    []spec.Range     `yaml:"revisions"`
+	Capabilities json.RawMessage  `yaml:"capabilities"`
+	PageSize     int              `yaml:"pageSize"`
+	TTL          uint64           `yaml:"ttlMs"`
+	CacheScope   string           `yaml:"cacheScope"`
+	HTTP         httpSettings     `yaml:"http"`
+	Auth         *mockauth.Config `yaml:"auth"`
+	Faults       fault.List       `yaml:"fault"`
 }
 
 type httpSettings struct {

@@ -8,12 +8,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"sync"
 
+	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 )
 
@@ -74,10 +77,13 @@ func New(options Options) (*Server, error) {
 	}
 	for _, name := range options.Faults {
 		found, err := fault.Find(name)
-		if err == nil {
-			definition, err = definition.With(found)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if found.Role != result.Server {
+			return nil, fmt.Errorf("%s is a defect of a client, and cannot be planted in a server", name)
+		}
+		if definition, err = definition.With(found); err != nil {
 			return nil, err
 		}
 	}
@@ -90,7 +96,10 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	s.sessionless = sync.OnceValue(s.connectHTTP)
-	if s.handler = http.HandlerFunc(s.route); options.Middleware != nil {
+	if s.handler = http.HandlerFunc(s.route); definition.Auth != nil {
+		s.handler = mockauth.New(*definition.Auth, mockauth.Options{}).Protect(s.handler)
+	}
+	if options.Middleware != nil {
 		s.handler = options.Middleware(s.handler)
 	}
 	return s, nil

@@ -111,7 +111,7 @@ var _ = Describe("a rule", func() {
 
 	DescribeTable("is refused with the cause",
 		func(text, want string) { Expect(read(text)).Error().To(MatchError(ContainSubstring(want))) },
-		Entry(nil, "end: proces", `test:1: unknown end "proces"; did you mean "process"?`),
+		Entry(nil, "end: prozess", `test:1: unknown end "prozess"; did you mean "process"?`),
 		Entry(nil, "raw: ${requests}", `unknown variable "requests"`),
 		Entry(nil, "replace: {'(': x}", "missing closing )"),
 		Entry(nil, "status: 99", "status must be"),

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+func init() { register(newMockCommand) }
+
+// crashed is the exit code of a mock that a fault has told to crash.
+const crashed = 1
+
+type mockFlags struct {
+	options mockserver.Options
+	address string
+	auth    bool
+}
+
+func newMockCommand() *cobra.Command {
+	var mock mockFlags
+	cmd := &cobra.Command{
+		Use:   "mock [FILE] [flags]",
+		Short: "Serve a mock, for testing a client",
+		Long: `Serve a mock MCP server, on stdio unless --http is given.
+
+With no file it has every feature, in every revision, and keeps every rule.`,
+		Example: `  mcp-conform mock
+  mcp-conform mock weather.yaml --http :8080
+  mcp-conform mock --fault delay=2s --fault wrong-id@tools/list`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if err := mock.define(files); err != nil {
+				return err
+			}
+			return mock.serve(cmd)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&mock.address, "http", "", "serve HTTP at this `address`, on loopback if it names no host")
+	flags.StringArrayVar(&mock.options.Revisions, "spec", nil, "speak only this `revision`, range or era")
+	flags.StringArrayVar(&mock.options.Faults, "fault", nil, "plant a fault, as `NAME[=VALUE][@METHOD]`; see list --faults")
+	flags.BoolVar(&mock.auth, "auth", false, "with --http: demand OAuth, and serve an authorization server")
+	complete(cmd, "fault", faultNames)
+	return cmd
+}
+
+func faultNames() (names []string) {
+	faults, _ := fault.All() // completion has nowhere to show an error
+	for _, each := range faults {
+		names = append(names, each.Name)
+	}
+	return names
+}
+
+func (m *mockFlags) define(files []string) (err error) {
+	if len(files) == 0 {
+		m.options.Definition = mockserver.Default()
+	} else if m.options.Definition, err = mockserver.Load(files[0]); err != nil {
+		return err
+	}
+	switch {
+	case !m.auth:
+	case m.address == "":
+		return errors.New("--auth needs --http: there is no authorization on stdio")
+	case m.options.Definition.Auth != nil:
+		return errors.New("the file has an auth key already: leave out --auth")
+	default:
+		protected := *m.options.Definition
+		protected.Auth, m.options.Definition = &mockauth.Config{}, &protected
+	}
+	return nil
+}
+
+// serve returns once the client has left, on stdio, or a signal has come.
+func (m *mockFlags) serve(cmd *cobra.Command) error {
+	m.options.Stderr = cmd.ErrOrStderr()
+	server, err := mockserver.New(m.options)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if m.address == "" {
+		err = server.ServeStdio(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+	} else {
+		err = m.serveHTTP(cmd, server)
+	}
+	if errors.Is(err, mockserver.ErrCrashed) {
+		return exitCode(crashed)
+	}
+	return err
+}
+
+func (m *mockFlags) serveHTTP(cmd *cobra.Command, server *mockserver.Server) error {
+	address := m.address
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return fmt.Errorf("--http takes an address such as :8080 or 127.0.0.1:8080: %w", err)
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	if err != nil {
+		return fmt.Errorf("--http %s: %w", m.address, err)
+	}
+	origin := "http://" + listener.Addr().String()
+	fmt.Fprintln(cmd.OutOrStdout(), origin+mockserver.Path)
+	fmt.Fprintf(cmd.ErrOrStderr(), "HTTP+SSE is at %s%s. Ctrl-C stops the mock.\n", origin, mockserver.SSEPath)
+	if m.auth {
+		fmt.Fprintf(cmd.ErrOrStderr(), "It accepts the bearer token %s, and the client %s with the secret %s.\n",
+			mockauth.DefaultToken, mockauth.DefaultClientID, mockauth.DefaultClientSecret)
+	}
+	return server.Serve(cmd.Context(), listener)
+}

@@ -1,0 +1,159 @@
+package proof
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/reports"
+)
+
+// provers run the suite on a peer of each role that has the trial's fault planted in it.
+var provers = map[result.Role]func(*testing.T, *trial) *result.Report{}
+
+// ground is a revision and one of its transports.
+type ground struct {
+	revision  spec.Revision
+	transport wire.Transport
+}
+
+func (g ground) String() string { return string(g.revision) + "," + string(g.transport) }
+
+// grounds returns those in which a requirement holds, or all of them for nil.
+func grounds(requirement *spec.Requirement) []ground {
+	var all []ground
+	for _, revision := range spec.Revisions {
+		remote := wire.HTTPSSE
+		if spec.StreamableHTTP.Has(revision) {
+			remote = wire.HTTP
+		}
+		all = append(all, ground{revision, wire.Stdio}, ground{revision, remote})
+	}
+	return slices.DeleteFunc(all, func(g ground) bool {
+		return requirement != nil && (requirement.Level[g.revision] == "" || !requirement.HoldsOver(g.transport))
+	})
+}
+
+// trial is one run of the suite on one fault.
+type trial struct {
+	ground
+	fault *fault.Fault
+}
+
+func TestDefaultMock(t *testing.T) {
+	prove(t, &fault.Fault{Role: result.Server}, nil)
+}
+
+func TestLawful(t *testing.T) {
+	eachFault(t, fault.Lawful, func(t *testing.T, lawful *fault.Fault) { prove(t, lawful, nil) })
+}
+
+func TestDefects(t *testing.T) {
+	eachFault(t, fault.Defect, func(t *testing.T, defect *fault.Fault) {
+		g := NewWithT(t)
+		requirement, err := spec.Builtin().Find(defect.Breaks)
+		g.Expect(err).NotTo(HaveOccurred(), defect.Source)
+		g.Expect(requirement.Roles).To(ContainElement(defect.Role), defect.Source)
+		for id, reason := range defect.Also {
+			g.Expect(spec.Builtin().Find(id)).NotTo(BeNil(), defect.Source)
+			g.Expect(reason).NotTo(BeEmpty(), "%s: say why it also trips %s", defect.Source, id)
+		}
+		prove(t, defect, requirement)
+	})
+}
+
+func TestEveryRequirementHasADefect(t *testing.T) {
+	all, err := fault.All()
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	for _, requirement := range spec.Builtin().Requirements {
+		for _, role := range requirement.Roles {
+			t.Run(string(role)+"/"+requirement.ID, func(t *testing.T) {
+				bare := slices.DeleteFunc(grounds(requirement), func(g ground) bool {
+					return slices.ContainsFunc(all, func(f *fault.Fault) bool {
+						return f.Breaks == requirement.ID && f.Role == role && f.Fits(g.revision, g.transport)
+					})
+				})
+				if len(bare) > 0 {
+					t.Errorf("no defect breaks it in %v", bare)
+				}
+			})
+		}
+	}
+}
+
+// eachFault runs a subtest, named FILE/FAULT, for each fault of a kind.
+func eachFault(t *testing.T, kind fault.Kind, test func(*testing.T, *fault.Fault)) {
+	t.Parallel()
+	for _, file := range fault.Files() {
+		if file.Kind != kind {
+			continue
+		}
+		t.Run(strings.TrimSuffix(path.Base(file.Path), ".yaml"), func(t *testing.T) {
+			t.Parallel()
+			faults, err := file.Load()
+			NewWithT(t).Expect(err).NotTo(HaveOccurred())
+			for _, each := range faults {
+				t.Run(each.Name, func(t *testing.T) {
+					t.Parallel()
+					test(t, each)
+				})
+			}
+		})
+	}
+}
+
+// prove runs a fault in each ground that it fits. It must break the requirement, if there is one, and nothing else.
+func prove(t *testing.T, planted *fault.Fault, requirement *spec.Requirement) {
+	g := NewWithT(t)
+	fitting := slices.DeleteFunc(grounds(requirement), func(g ground) bool { return !planted.Fits(g.revision, g.transport) })
+	g.Expect(fitting).NotTo(BeEmpty(), "%s fits no revision and transport in which it could be judged", planted.Source)
+	g.Expect(provers).To(HaveKey(planted.Role))
+	if testing.Short() && len(fitting) > 2 {
+		fitting = []ground{fitting[0], fitting[len(fitting)-1]}
+	}
+	for _, each := range fitting {
+		t.Run(each.String(), func(t *testing.T) {
+			tried := &trial{each, planted}
+			if complaints := tried.judge(provers[planted.Role](t, tried)); len(complaints) > 0 {
+				t.Errorf("%s\n%s", planted.Source, strings.Join(complaints, "\n"))
+			}
+		})
+	}
+}
+
+// judge returns what is wrong with a trial's report.
+func (tr *trial) judge(report *result.Report) (complaints []string) {
+	breaks := tr.fault.Breaks
+	missed := "was not judged"
+	for i := range report.Runs {
+		run := &report.Runs[i]
+		if obstacle := run.Error + run.Unspoken; obstacle != "" {
+			missed += " (" + obstacle + ")"
+			if breaks == "" {
+				complaints = append(complaints, "the run did not finish: "+obstacle)
+			}
+		}
+		for j := range run.Checks {
+			switch check := &run.Checks[j]; {
+			case check.ID == breaks && check.Status.IsFinding():
+				breaks = ""
+			case check.ID == breaks:
+				missed = fmt.Sprintf("got %s: %s", check.Status, check.Message)
+			case check.Status.IsFinding() && check.ID != tr.fault.Breaks && tr.fault.Also[check.ID] == "":
+				complaints = append(complaints, "UNRELATED "+reports.Finding(run, check))
+			}
+		}
+	}
+	if breaks != "" {
+		complaints = append(complaints, "MISSED "+breaks+" "+missed)
+	}
+	return complaints
+}

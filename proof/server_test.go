@@ -1,0 +1,159 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+func init() { provers[result.Server] = proveServer }
+
+// origin is never dialled: the target's RoundTripper serves it in memory.
+const origin = "http://127.0.0.1:8931"
+
+// serverRun is what a server's trial is run with.
+type serverRun struct {
+	*trial
+	t       *testing.T
+	mock    mockserver.Options
+	target  conformance.Target
+	options conformance.Options
+	// process runs the mock as a real process on stdio, by the real clock.
+	process bool
+}
+
+// serverSettings holds what each key of a fault's `run` does. Other files add to it in init.
+var serverSettings = map[string]func(*serverRun, yamlfile.Node) error{
+	"call":         func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.options.Call) },
+	"callReadOnly": func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.options.CallReadOnly) },
+	"timeout":      func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.options.Timeout) },
+	"env":          func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.target.Env) },
+	"process":      func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.process) },
+	"header": func(r *serverRun, value yamlfile.Node) error {
+		r.target.Header = http.Header{}
+		return value.Decode(&r.target.Header)
+	},
+}
+
+func proveServer(t *testing.T, tried *trial) (report *result.Report) {
+	g := NewWithT(t)
+	r := &serverRun{trial: tried, t: t}
+	r.target.Name, r.target.Transport, r.options.Revisions = "mock", string(tried.transport), []string{string(tried.revision)}
+	if os.Getenv("PROOF_TRACE") != "" {
+		r.options.Trace = t.Output()
+	}
+	limited := *mockserver.Default() // the fault's `mock` may name other revisions
+	limited.Revisions = []spec.Range{{From: tried.revision, To: tried.revision}}
+	definition, err := limited.With(tried.fault)
+	g.Expect(err).NotTo(HaveOccurred())
+	r.mock.Definition = definition
+	g.Expect(r.configure()).To(Succeed())
+
+	if r.process && tried.transport == wire.Stdio {
+		r.target.Command = []string{os.Args[0], serveArgument, tried.fault.Name, string(tried.revision)}
+		report, err = conformance.Run(t.Context(), r.target, r.options)
+	} else {
+		withoutWaiting(t, func(ctx context.Context) { report, err = r.inProcess(ctx) })
+	}
+	g.Expect(err).NotTo(HaveOccurred())
+	return report
+}
+
+func (r *serverRun) configure() error {
+	pairs, err := r.fault.Run.Pairs()
+	for _, pair := range pairs {
+		setting := serverSettings[pair.Key]
+		if setting == nil {
+			return pair.At.Errorf("%w", suggest.Unknown("key", pair.Key, slices.Sorted(maps.Keys(serverSettings))))
+		}
+		if err := setting(r, pair.Value); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// withoutWaiting runs work by a virtual clock, and fails the test if it leaves a goroutine behind.
+func withoutWaiting(t *testing.T, work func(context.Context)) {
+	defer func() {
+		if stuck := recover(); stuck != nil {
+			t.Fatal(stuck)
+		}
+	}()
+	synctest.Test(t, func(t *testing.T) {
+		work(t.Context())
+		time.Sleep(time.Hour) // lets idle connections and the like run out
+	})
+}
+
+func (r *serverRun) inProcess(ctx context.Context) (*result.Report, error) {
+	var servers sync.Map
+	defer servers.Range(func(server, _ any) bool {
+		server.(*mockserver.Server).Close()
+		return true
+	})
+	start := func() (*mockserver.Server, error) {
+		server, err := mockserver.New(r.mock)
+		if err == nil {
+			servers.Store(server, nil)
+		}
+		return server, err
+	}
+	if r.transport == wire.Stdio {
+		r.target.Pipes = func(context.Context) (io.ReadCloser, io.WriteCloser, error) {
+			server, err := start() // each is a new process
+			if err != nil {
+				return nil, nil, err
+			}
+			stdout, stdin := server.Pipes()
+			return stdout, stdin, nil
+		}
+		return conformance.Run(ctx, r.target, r.options)
+	}
+	server, err := start()
+	if err != nil {
+		return nil, err
+	}
+	client, stop := wire.ServeInMemory(server)
+	defer stop()
+	r.target.RoundTripper, r.target.URL = client, origin+mockserver.Path
+	if r.transport == wire.HTTPSSE {
+		r.target.URL = origin + mockserver.SSEPath
+	}
+	return conformance.Run(ctx, r.target, r.options)
+}
+
+// serveArgument makes the test binary a mock on stdio. A fault's name and a revision follow it.
+const serveArgument = "serve-mock"
+
+func TestMain(m *testing.M) {
+	if len(os.Args) != 4 || os.Args[1] != serveArgument {
+		os.Exit(m.Run())
+	}
+	server, err := mockserver.New(mockserver.Options{Faults: os.Args[2:3], Revisions: os.Args[3:]})
+	if err == nil {
+		err = server.ServeStdio(context.Background(), os.Stdin, os.Stdout, os.Stderr)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
