@@ -3,4 +3,3 @@
   rule: A cancellation that is malformed, or names an unknown or finished request, is ignored.
   fix: Do nothing when the id is not in flight. A cancellation often crosses its request's answer.
   spec: {handshake: "basic/utilities/cancellation#error-handling", stateless: "basic/patterns/cancellation#error-handling"}
-  unneeded: over HTTP, this revision cancels a request by closing its stream

@@ -23,6 +23,6 @@
 - id: completion.missing-arguments
   level: *should
   capability: completions
-  rule: A completion request that names no argument gives error -32602.
+  rule: A completion request with no ref and no argument gives error -32602.
   fix: Check that params has both ref and argument, and return -32602 if not.
   spec: *errors

@@ -1,0 +1,61 @@
+package probes
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	framesInOneWrite = "stdio.frames-in-one-write"
+	longLine         = "stdio.long-line"
+
+	longLineBytes = 128 << 10
+)
+
+func init() {
+	register("two-frames-in-one-write", action{judges: []string{framesInOneWrite}, run: writeTwoFrames})
+	register("long-line", action{judges: []string{longLine}, run: writeLongLine})
+}
+
+// frame returns a whole harmless request, for probes that lay out the bytes themselves.
+func (t *Target) frame(id string) []byte {
+	request := members{"jsonrpc": "2.0", "id": id, "method": t.Harmless}
+	if spec.Stateless.Has(t.Revision) {
+		request["params"] = t.Opening.Request.JSON().Get("params").Value()
+	}
+	return outgoing(request).Body
+}
+
+func writeTwoFrames(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	both := ruleOf(play, framesInOneWrite)
+	first := &wire.Event{From: t.Opening.Request.From, Raw: t.frame("first-of-two")}
+	body := bytes.Join([][]byte{first.Raw, t.frame("second-of-two")}, []byte("\n"))
+	second, err := play.Exchange(ctx, script.Outgoing{Raw: true, Outgoing: wire.Outgoing{Body: body}})
+	second.Events = append([]*wire.Event{first}, second.Events...)
+	if err != nil {
+		return both.blame(err)
+	}
+	_, err = play.Await(ctx, func(event *wire.Event) bool { return event.JSON().Get("id").Str == "first-of-two" })
+	if err != nil {
+		return both.blame(&script.Unanswered{Cause: err, Reply: &script.Reply{Request: first, Events: second.Events}})
+	}
+	both.pass("")
+	return nil
+}
+
+func writeLongLine(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	// Spaces make the line long and change nothing else.
+	body := "{" + strings.Repeat(" ", longLineBytes) + string(t.frame("long-line")[1:])
+	reply, err := play.Exchange(ctx, script.Outgoing{Raw: true, Outgoing: wire.Outgoing{Body: []byte(body)}})
+	if err == nil {
+		ruleOf(play, longLine).judge(reply.Result.Exists(), "a result", reply)
+	}
+	return ruleOf(play, longLine).blame(err)
+}

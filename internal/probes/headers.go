@@ -1,0 +1,95 @@
+package probes
+
+import (
+	"context"
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+const (
+	nameHeaderMatches = "http.name-header-matches"
+	nameHeaderDecoded = "http.name-header-decoded"
+	headerNamesCase   = "http.header-names-any-case"
+	ownOrigin         = "http.own-origin-accepted"
+)
+
+func init() {
+	register("vary-name-header", action{judges: []string{nameHeaderMatches, nameHeaderDecoded}, run: varyNameHeader})
+	register("respell-header-names", action{judges: []string{headerNamesCase}, run: respellHeaderNames})
+	register("send-own-origin", action{judges: []string{ownOrigin}, run: sendOwnOrigin})
+}
+
+// namedRequest is a request that has an Mcp-Name header. It names nothing real, so that
+// nothing runs if the server ignores the header.
+type namedRequest struct{ list, method, name string }
+
+var namedRequests = []namedRequest{
+	{"tools/list", "tools/call", "mcp_conform_no_such_tool"},
+	{"prompts/list", "prompts/get", missingPrompt},
+	{"resources/list", "resources/read", missingURI},
+}
+
+func varyNameHeader(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, request := range namedRequests {
+		if !t.offers(request.list) {
+			continue
+		}
+		out := outgoing(members{"method": request.method, "params": members{spec.NameParams[request.method]: request.name}})
+		for _, values := range [][]string{nil, {request.name + "_too"}} {
+			reply, err := play.Exchange(ctx, withHeader(out, spec.HeaderName, values...))
+			if err != nil {
+				return err
+			}
+			ruleOf(play, nameHeaderMatches).about(request.method).judge(isHeaderMismatch(reply), "HTTP 400 with error -32020", reply)
+		}
+		encoded := "=?base64?" + base64.StdEncoding.EncodeToString([]byte(request.name)) + "?="
+		reply, err := play.Exchange(ctx, withHeader(out, spec.HeaderName, encoded))
+		if err != nil {
+			return err
+		}
+		ruleOf(play, nameHeaderDecoded).about(request.method).judge(!hasCode(reply, spec.HeaderMismatch), "the header to match once decoded", reply)
+	}
+	return nil
+}
+
+func isHeaderMismatch(reply *script.Reply) bool {
+	return replyStatus(reply) == http.StatusBadRequest && hasCode(reply, spec.HeaderMismatch)
+}
+
+func respellHeaderNames(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for name, spell := range map[string]func(string) string{"lower-case": strings.ToLower, "upper-case": strings.ToUpper} {
+		// The id says what the excerpt cannot: it shows header names in their usual form.
+		out := outgoing(members{"id": name + "-header-names", "method": t.Harmless})
+		out.Spell = spell
+		reply, err := play.Exchange(ctx, out)
+		if err != nil {
+			return err
+		}
+		ruleOf(play, headerNamesCase).about(name).judge(reply.Result.Exists(), "a result with "+name+" header names", reply)
+	}
+	return nil
+}
+
+func sendOwnOrigin(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	endpoint, err := url.Parse(t.URL)
+	if err != nil {
+		return err
+	}
+	reply, err := play.Exchange(ctx, withHeader(t.harmless(), "Origin", endpoint.Scheme+"://"+endpoint.Host))
+	switch accepted := ruleOf(play, ownOrigin); {
+	case err != nil:
+		return err
+	case replyStatus(reply) == http.StatusForbidden:
+		accepted.violate("a request from the server's own origin gets HTTP 403", reply.Observed(), reply)
+	default:
+		accepted.judge(reply.Result.Exists(), "a result", reply)
+	}
+	return nil
+}

@@ -1,0 +1,247 @@
+package probes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+const (
+	declaredAreServed = "capabilities.declared-are-served"
+	servedAreDeclared = "capabilities.served-are-declared"
+	templatesServed   = "resources.templates-served"
+	templatesApart    = "resources.templates-listed-apart"
+	pagingEnds        = "pagination.ends"
+	stableCursors     = "pagination.stable-cursors"
+	noDuplicates      = "pagination.no-duplicates"
+	invalidCursor     = "pagination.invalid-cursor"
+	stableOrder       = "pagination.stable-order"
+
+	templatesList = "resources/templates/list"
+)
+
+func init() {
+	register("lists-match-capabilities", action{
+		judges: []string{declaredAreServed, servedAreDeclared, templatesServed, templatesApart}, run: judgeDeclarations,
+	})
+	register("pages-add-up", action{judges: []string{pagingEnds, noDuplicates}, run: judgePages})
+	register("cursors-again", action{judges: []string{stableCursors}, run: reuseCursors})
+	register("made-up-cursors", action{judges: []string{invalidCursor}, run: makeUpCursors})
+	register("tools-again", action{judges: []string{stableOrder}, run: relistTools})
+}
+
+// served returns the lists that the server gave, in a fixed order.
+func (t *Target) served() []*Listing {
+	var listings []*Listing
+	for _, list := range spec.Lists {
+		if listing := t.Lists[list.Method]; listing.Served() {
+			listings = append(listings, listing)
+		}
+	}
+	return listings
+}
+
+// offers reports whether the server has a feature, even if it failed to declare it.
+func (t *Target) offers(method string) bool {
+	listing := t.Lists[method]
+	return listing.Served() && (listing.Declared || len(listing.Items) > 0)
+}
+
+func judgeDeclarations(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	misplaced := judgeTemplatePlace(play, t.Lists["resources/list"])
+	for _, list := range spec.Lists {
+		listing := t.Lists[list.Method]
+		switch {
+		case !listing.Declared:
+			// Some SDKs answer every list, with nothing in it. That is not support for the feature.
+			if len(listing.Items) > 0 {
+				t.undeclared(play, list.Capability, listing.Pages[0])
+			}
+		case list.Method != templatesList:
+			judgeDeclared(ruleOf(play, declaredAreServed).about(list.Method), listing)
+		case !listing.Served() && misplaced:
+			ruleOf(play, templatesServed).blockedBy(templatesApart, "the templates are in resources/list")
+		case !listing.Served() && !t.Lists["resources/list"].Served():
+			ruleOf(play, templatesServed).blockedBy(declaredAreServed, "resources/list is not served either")
+		default:
+			judgeDeclared(ruleOf(play, templatesServed), listing)
+		}
+	}
+	ruleOf(play, servedAreDeclared).pass("")
+	return nil
+}
+
+func judgeDeclared(served rule, listing *Listing) {
+	if len(listing.Pages) == 0 {
+		served.blockedBy(script.RequestAnswered, listing.Method+" got no answer")
+		ruleOf(served.play, script.RequestAnswered).about(listing.Method).violate(listing.Err.Error(), "no answer", listing.Unanswered)
+		return
+	}
+	served.judge(listing.Served(), "a result, since "+listing.Capability+" is declared", listing.Pages[0])
+}
+
+// undeclared records that the reply shows a capability which the server did not declare.
+func (t *Target) undeclared(play *script.Play, capability string, reply *script.Reply) {
+	ruleOf(play, servedAreDeclared).about(capability).violate(
+		fmt.Sprintf("the server has %s, but its capabilities lack %[1]q", capability), "", t.Opening, reply)
+}
+
+func judgeTemplatePlace(play *script.Play, resources *Listing) (misplaced bool) {
+	apart := ruleOf(play, templatesApart)
+	for _, page := range resources.Pages {
+		if len(page.Result.Get("resourceTemplates").Array()) > 0 {
+			apart.violate("resources/list returns resourceTemplates", "", page)
+			return true
+		}
+	}
+	if resources.Served() && resources.Declared {
+		apart.pass("")
+	}
+	return false
+}
+
+func judgePages(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, listing := range t.served() {
+		ends, last := ruleOf(play, pagingEnds).about(listing.Method), listing.Pages[len(listing.Pages)-1]
+		switch {
+		case listing.Looped:
+			ends.violate(listing.Method+" gives a nextCursor that it gave before, so a client pages for ever", "loops", last)
+		case listing.Cut:
+			ends.violate(fmt.Sprintf("%s goes on beyond %d pages or %d MB", listing.Method, MostPages, MostListBytes>>20), "endless", last)
+		case listing.complete():
+			ends.pass("")
+			judgeDuplicates(play, listing)
+		}
+	}
+	return nil
+}
+
+// complete reports whether the list was followed to its last page.
+func (l *Listing) complete() bool {
+	return l.Err == nil && !l.Looped && !l.Cut && l.Served() && l.Pages[len(l.Pages)-1].Result.Exists()
+}
+
+// keys returns the names or URIs on one page.
+func (l *Listing) keys(page *script.Reply) []string {
+	var keys []string
+	for _, key := range page.Result.Get(l.Field + ".#." + l.Key).Array() {
+		keys = append(keys, key.String())
+	}
+	return keys
+}
+
+func judgeDuplicates(play *script.Play, listing *Listing) {
+	if listing.Capability == "tools" || len(listing.Items) == 0 {
+		return // tool names have a rule of their own
+	}
+	unique, seen := ruleOf(play, noDuplicates), map[string]bool{}
+	for _, page := range listing.Pages {
+		for _, key := range listing.keys(page) {
+			if seen[key] {
+				unique.about(key).violate(fmt.Sprintf("%s gives %q more than once", listing.Method, key), "", page)
+			}
+			seen[key] = true
+		}
+	}
+	unique.pass("")
+}
+
+func reuseCursors(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, listing := range t.served() {
+		stable, last := ruleOf(play, stableCursors).about(listing.Method), len(listing.Pages)-1
+		switch {
+		case listing.Err != nil:
+			stable.violate("the next page got no answer: "+listing.Err.Error(), "no answer", listing.Pages[last], listing.Unanswered)
+		case listing.Looped || listing.Cut:
+			stable.blockedBy(pagingEnds, listing.Method+" has no last page")
+		case isWithheld(listing.Pages[last]):
+			stable.untested("a page got " + listing.Pages[last].Observed())
+		case !listing.complete():
+			stable.violate("the server refuses a cursor that it has just issued", listing.Pages[last].Observed(), listing.Pages[last-1:]...)
+		case last > 0:
+			if err := reuseCursor(ctx, stable, listing); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// reuseCursor asks for the second page twice. It starts anew, since a cursor need not outlive its session.
+func reuseCursor(ctx context.Context, stable rule, listing *Listing) error {
+	first, err := stable.play.Exchange(ctx, outgoing(members{"method": listing.Method}))
+	cursor := first.Result.Get("nextCursor")
+	if err != nil || cursor.Type != gjson.String {
+		return err
+	}
+	var pages [2]*script.Reply
+	for i := range pages {
+		if pages[i], err = stable.play.Exchange(ctx, outgoing(members{"method": listing.Method, "params": members{"cursor": cursor.Str}})); err != nil {
+			return err
+		}
+	}
+	if pages[1].Result.Exists() && sameSet(listing.keys(pages[0]), listing.keys(pages[1])) {
+		stable.pass("")
+	} else {
+		stable.violate("the same cursor, sent twice, does not give the same page", "", pages[:]...)
+	}
+	return nil
+}
+
+func sameSet(a, b []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}
+
+func makeUpCursors(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, listing := range t.served() {
+		invalid := ruleOf(play, invalidCursor).about(listing.Method)
+		if !t.offers(listing.Method) {
+			continue
+		}
+		reply, err := play.Exchange(ctx, outgoing(members{"method": listing.Method, "params": members{"cursor": "mcp-conform: not a cursor"}}))
+		switch {
+		case err != nil:
+			return err
+		case listing.Looped && reply.Result.Exists():
+			invalid.blockedBy(pagingEnds, "the server ignores every cursor")
+		default:
+			invalid.judge(hasCode(reply, spec.InvalidParams), "error -32602", reply)
+		}
+	}
+	return nil
+}
+
+func relistTools(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	// A hash map of few entries often gives the same order twice, so short lists are asked for more often.
+	const fewTools, manyTries = 8, 24
+	tools, ordered := t.Lists["tools/list"], ruleOf(play, stableOrder)
+	if len(tools.Items) < 2 {
+		return nil
+	}
+	tries := 2
+	if len(tools.Items) <= fewTools && t.Loopback {
+		tries = manyTries / len(tools.Items)
+	}
+	before := tools.keys(tools.Pages[0])
+	for range tries {
+		page, err := play.Exchange(ctx, outgoing(members{"method": tools.Method}))
+		if err != nil {
+			return err
+		}
+		switch now := tools.keys(page); {
+		case slices.Equal(before, now):
+			ordered.pass("")
+		case sameSet(before, now):
+			ordered.violate("tools/list gives the same tools in another order", "", tools.Pages[0], page)
+			return nil
+		default:
+			ordered.untested("the tools changed between two requests")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package probes
+
+import (
+	"context"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+)
+
+const optionalMembers = "jsonrpc.optional-members"
+
+func init() {
+	register("vary-optional-members", action{judges: []string{optionalMembers}, run: varyOptionalMembers})
+	register("add-unknown-members", action{judges: []string{unknownMembers}, run: addUnknownMembers})
+}
+
+func varyOptionalMembers(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	return t.serveAlike(ctx, ruleOf(play, optionalMembers), nil, members{"_meta": members{}})
+}
+
+func addUnknownMembers(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	return t.serveAlike(ctx, ruleOf(play, unknownMembers),
+		members{"mcpConformFuture": true}, members{"_meta": members{"invalid.mcp-conform/future": members{"any": []int{1}}}})
+}
+
+// serveAlike asks for the shortest list again with other params. The survey got it with empty ones.
+func (t *Target) serveAlike(ctx context.Context, alike rule, variants ...any) error {
+	method, size := t.Harmless, 0
+	for _, listing := range t.served() {
+		if own := len(listing.Pages[0].Result.Raw); size == 0 || own < size {
+			method, size = listing.Method, own
+		}
+	}
+	for _, params := range variants {
+		reply, err := alike.play.Call(ctx, method, params)
+		if err != nil {
+			return alike.blame(err)
+		}
+		alike.judge(reply.Result.Exists(), "a result", reply)
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package probes
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+const (
+	promptsServed   = "prompts.listed-are-served"
+	promptArguments = "prompts.missing-arguments"
+	unknownPrompt   = "prompts.unknown-name"
+
+	missingPrompt = "mcp_conform_no_such_prompt"
+)
+
+func init() {
+	register("get-prompts", action{judges: []string{promptsServed}, run: getPrompts})
+	register("get-prompts-without-arguments", action{judges: []string{promptArguments}, run: getPromptsWithoutArguments})
+	register("get-missing-prompt", action{judges: []string{unknownPrompt}, run: getMissingPrompt})
+}
+
+// prompt is a listed prompt.
+type prompt struct {
+	name string
+	// required holds a made-up value for each required argument.
+	required members
+}
+
+func (t *Target) prompts() []prompt {
+	var prompts []prompt
+	for _, item := range t.Lists["prompts/list"].Items {
+		required := members{}
+		for _, name := range item.Get("arguments.#(required==true)#.name").Array() {
+			required[name.String()] = "1" // prompts have no schema, and this serves as text or as a number
+		}
+		if name := item.Get("name"); name.Type == gjson.String {
+			prompts = append(prompts, prompt{name.Str, required})
+		}
+	}
+	return prompts
+}
+
+func getPrompts(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, prompt := range sampleOf(t.prompts()) {
+		served := ruleOf(play, promptsServed).about(prompt.name)
+		reply, err := play.Call(ctx, "prompts/get", members{"name": prompt.name, "arguments": prompt.required})
+		switch {
+		case err != nil:
+			return err
+		case reply.Error.Exists() && len(prompt.required) > 0 && !hasCode(reply, spec.MethodNotFound):
+			served.untested("the server refused the arguments that we made up")
+		default:
+			served.judge(reply.Result.Exists(), "the messages of "+prompt.name, reply)
+		}
+	}
+	return nil
+}
+
+func getPromptsWithoutArguments(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	demanding := slices.DeleteFunc(t.prompts(), func(p prompt) bool { return len(p.required) == 0 })
+	for _, prompt := range sampleOf(demanding) {
+		missing := ruleOf(play, promptArguments).about(prompt.name)
+		reply, err := play.Call(ctx, "prompts/get", members{"name": prompt.name, "arguments": members{}})
+		if err != nil {
+			return err
+		}
+		missing.judge(hasCode(reply, spec.InvalidParams), "error -32602", reply)
+	}
+	return nil
+}
+
+func getMissingPrompt(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	if !t.offers("prompts/list") {
+		return nil
+	}
+	reply, err := play.Call(ctx, "prompts/get", members{"name": missingPrompt})
+	if err == nil {
+		ruleOf(play, unknownPrompt).judge(hasCode(reply, spec.InvalidParams), "error -32602", reply)
+	}
+	return err
+}

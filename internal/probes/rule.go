@@ -1,0 +1,111 @@
+package probes
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// rule records verdicts on one requirement, from the replies that show it kept or broken.
+type rule struct {
+	play *script.Play
+	id   string
+	// subject is the list, URI or prompt under test, if there is one.
+	subject string
+}
+
+func ruleOf(play *script.Play, id string) rule { return rule{play: play, id: id} }
+
+func (r rule) about(subject string) rule {
+	r.subject = subject
+	return r
+}
+
+func (r rule) pass(observed string) { r.play.Ledger.Pass(r.id, observed) }
+
+func (r rule) skip(why string) { r.play.Ledger.Skip(r.id, why) }
+
+func (r rule) untested(why string) { r.play.Ledger.Untested(r.id, verdict.Gap{Why: why}) }
+
+// blockedBy records that another finding has the same cause, or was in the way.
+func (r rule) blockedBy(id, why string) {
+	r.play.Ledger.Untested(r.id, verdict.Gap{Why: why, BlockedBy: id})
+}
+
+// violate records a finding, with the replies as its evidence.
+func (r rule) violate(message, observed string, replies ...*script.Reply) {
+	finding := verdict.Finding{Message: message, Subject: r.subject, Observed: observed}
+	for _, reply := range replies {
+		if reply != nil {
+			finding.Evidence = append(finding.Evidence, reply.Events...)
+		}
+	}
+	r.play.Ledger.Violate(r.id, finding)
+}
+
+// judge records whether the reply kept the rule. want says what would have.
+func (r rule) judge(kept bool, want string, reply *script.Reply) {
+	switch got := reply.Observed(); {
+	case kept:
+		r.pass(got)
+	case isWithheld(reply):
+		r.untested("the request was turned away (" + got + ")")
+	default:
+		r.violate("want "+want+", got "+got, got, reply)
+	}
+}
+
+// blame charges a missing answer to this rule, in place of jsonrpc.request-answered.
+// It returns the timeout or disconnection behind it, for the planner to confirm.
+func (r rule) blame(err error) error {
+	unanswered, ok := errors.AsType[*script.Unanswered](err)
+	if !ok {
+		return err
+	}
+	finding := unanswered.Finding()
+	finding.Subject = r.subject
+	r.play.Ledger.Violate(r.id, finding)
+	return unanswered.Cause
+}
+
+// isWithheld reports whether a reply is a refusal that says nothing of the request: it is about who asks, or how often.
+func isWithheld(reply *script.Reply) bool {
+	statuses := []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}
+	return slices.Contains(statuses, replyStatus(reply)) || hasCode(reply, spec.MissingCapability) || hasCode(reply, spec.ElicitationRequired)
+}
+
+// replyStatus returns the reply's HTTP status, or 0 if it has none.
+func replyStatus(reply *script.Reply) int {
+	if reply.HTTP == nil {
+		return 0
+	}
+	return reply.HTTP.Status
+}
+
+func isSuccess(status int) bool { return status/100 == 2 }
+
+func hasCode(reply *script.Reply, code int) bool { return reply.Error.Get("code").Int() == int64(code) }
+
+// members is a JSON object to send.
+type members = map[string]any
+
+// outgoing returns a message or a batch for the role to complete.
+func outgoing(message any) script.Outgoing {
+	body, _ := json.Marshal(message) // literals and valid JSON cannot fail
+	return script.Outgoing{Outgoing: wire.Outgoing{Body: body}}
+}
+
+// harmless returns a request that changes nothing and that the server is known to serve.
+func (t *Target) harmless() script.Outgoing { return outgoing(members{"method": t.Harmless}) }
+
+// withHeader returns out with a header set, or removed if there are no values.
+func withHeader(out script.Outgoing, name string, values ...string) script.Outgoing {
+	out.Header = http.Header{name: values}
+	return out
+}

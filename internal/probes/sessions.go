@@ -1,0 +1,85 @@
+package probes
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	sessionUnguessable = "http.session-id-unguessable"
+	sessionDelete      = "http.session-delete"
+	sessionEnded       = "http.session-ended"
+	sessionUnknown     = "http.session-unknown"
+
+	// neverIssued is a UUID, since servers that check the form of an id mostly want that one.
+	neverIssued = "00000000-0000-4000-8000-000000000000"
+)
+
+func init() {
+	register("end-session", action{judges: []string{sessionUnguessable, sessionDelete, sessionEnded, sessionUnknown}, run: endSession})
+}
+
+func endSession(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	deleted, err := play.Exchange(ctx, script.Outgoing{Outgoing: wire.Outgoing{Method: http.MethodDelete}})
+	if err != nil {
+		return ruleOf(play, sessionDelete).blame(err)
+	}
+	session := deleted.Request.HTTP.RequestHeader.Get(spec.HeaderSession)
+	judgeSessionIDs(ruleOf(play, sessionUnguessable), t.Opening, deleted, session)
+
+	ended, status := ruleOf(play, sessionEnded), replyStatus(deleted)
+	ruleOf(play, sessionDelete).judge(isSuccess(status) || status == http.StatusMethodNotAllowed, "a 2xx status or 405", deleted)
+	if isSuccess(status) {
+		after, err := play.Exchange(ctx, t.harmless())
+		if err != nil {
+			return ended.blame(err)
+		}
+		after.Events = append(deleted.Events, after.Events...)
+		ended.judge(replyStatus(after) == http.StatusNotFound, "HTTP 404", after)
+	} else {
+		ended.skip("the server does not let clients end sessions")
+	}
+
+	unknown := ruleOf(play, sessionUnknown)
+	if play.Ledger.Violated()[sessionEnded] {
+		unknown.blockedBy(sessionEnded, "an ended session does not get 404 either")
+		return nil
+	}
+	reply, err := play.Exchange(ctx, withHeader(t.harmless(), spec.HeaderSession, neverIssued))
+	switch {
+	case err != nil:
+		return unknown.blame(err)
+	case isSuccess(status) && replyStatus(reply) == http.StatusBadRequest:
+		unknown.pass(reply.Observed()) // it knows to give 404, so it took our id for malformed
+	default:
+		unknown.judge(replyStatus(reply) == http.StatusNotFound, "HTTP 404", reply)
+	}
+	return nil
+}
+
+// judgeSessionIDs compares two ids. It cannot prove randomness, but counters and clocks change few characters.
+func judgeSessionIDs(unguessable rule, opening, other *script.Reply, second string) {
+	first := opening.HTTP.ResponseHeader.Get(spec.HeaderSession)
+	if isGuessable(first, second) {
+		unguessable.violate("the ids of two sessions are short, or differ in few characters", "", opening, other)
+	} else {
+		unguessable.pass("")
+	}
+}
+
+func isGuessable(first, second string) bool {
+	const shortest, fewestChanges = 14, 6
+	changes := 0
+	for i := range min(len(first), len(second)) {
+		if first[i] != second[i] {
+			changes++
+		}
+	}
+	return len(first) < shortest || changes < fewestChanges
+}

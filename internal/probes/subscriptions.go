@@ -1,0 +1,111 @@
+package probes
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	listenServed       = "subscriptions.listen-served"
+	acknowledgesSubset = "subscriptions.acknowledges-subset"
+	listensConcurrent  = "subscriptions.concurrent"
+)
+
+func init() {
+	register("listen-twice", action{judges: []string{listenServed, acknowledgesSubset, listensConcurrent, streamUnbuffered}, run: listenTwice})
+}
+
+// filters returns a filter for each kind of notification that the server declares.
+func (t *Target) filters() []members {
+	var filters []members
+	for _, feature := range []string{"tools", "prompts", "resources"} {
+		if t.Declares(feature + ".listChanged") {
+			filters = append(filters, members{feature + "ListChanged": true})
+		}
+	}
+	if uris := t.readableURIs(); t.Declares("resources.subscribe") && len(uris) > 0 {
+		filters = append(filters, members{"resourceSubscriptions": uris[:1]})
+	}
+	return filters
+}
+
+func listenTwice(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	filters := t.filters()
+	if len(filters) == 0 {
+		return nil
+	}
+	concurrent := ruleOf(play, listensConcurrent)
+	first, open, err := listenFor(ctx, ruleOf(play, listenServed), filters[0])
+	defer stopListening(ctx, play, first, open)
+	if !open {
+		concurrent.untested("no subscription stayed open")
+		ruleOf(play, acknowledgesSubset).untested("no subscription was acknowledged")
+		return err
+	}
+	if _, err := play.Exchange(ctx, t.harmless()); err != nil {
+		return concurrent.blame(err)
+	}
+	second, open, err := listenFor(ctx, concurrent, filters[len(filters)-1])
+	stopListening(ctx, play, second, open)
+	return err
+}
+
+// listenFor opens a subscription, and holds it against served if no notification on it comes.
+func listenFor(ctx context.Context, served rule, filter members) (request *wire.Event, open bool, err error) {
+	request, err = served.play.Send(ctx, outgoing(members{"method": "subscriptions/listen", "params": members{"notifications": filter}}))
+	if err != nil {
+		return nil, false, err
+	}
+	id := wire.Key(request.JSON().Get("id"))
+	event, err := served.play.Await(ctx, func(event *wire.Event) bool {
+		if event.Kind == wire.End {
+			return event.HTTP == request.HTTP
+		}
+		// The connection is ours alone, so an acknowledgment is ours even if it lacks its id.
+		message := event.JSON()
+		return message.Get("method").Str == "notifications/subscriptions/acknowledged" || wire.Key(message.Get("id")) == id && !message.Get("method").Exists()
+	})
+	if err != nil {
+		return request, false, served.blame(&script.Unanswered{Cause: err, Reply: &script.Reply{Request: request, Events: []*wire.Event{request}}})
+	}
+	reply := &script.Reply{Request: request, Events: []*wire.Event{request, event}}
+	if !event.JSON().Get("method").Exists() {
+		reply.HTTP = request.HTTP
+		if messages := event.Messages(); len(messages) > 0 {
+			reply.Answer, reply.Result, reply.Error = messages[0], messages[0].Result, messages[0].Error
+		}
+		served.judge(false, "notifications/subscriptions/acknowledged", reply)
+		return request, false, nil
+	}
+	served.pass("")
+	if reply.HTTP = request.HTTP; reply.HTTP != nil {
+		judgeBuffering(served.play, reply)
+	}
+	judgeAcknowledged(ruleOf(served.play, acknowledgesSubset), filter, event.JSON().Get("params.notifications"), reply)
+	return request, true, nil
+}
+
+func judgeAcknowledged(subset rule, asked members, granted gjson.Result, reply *script.Reply) {
+	for kind, value := range granted.Map() {
+		if _, wanted := asked[kind]; !wanted && (value.Type == gjson.True || value.IsArray() && len(value.Array()) > 0) {
+			subset.about(kind).violate(fmt.Sprintf("the acknowledgment has %s, which was not asked for", kind), "", reply)
+		}
+	}
+	subset.pass("")
+}
+
+func stopListening(ctx context.Context, play *script.Play, request *wire.Event, open bool) {
+	switch {
+	case !open:
+	case request.HTTP != nil:
+		request.HTTP.Abort()
+	default:
+		cancel := members{"method": "notifications/cancelled", "params": members{"requestId": request.JSON().Get("id").Value()}}
+		_, _ = play.Send(ctx, outgoing(cancel)) // a server that has gone has no subscription left
+	}
+}

@@ -1,0 +1,14 @@
+name: Cancellations that come too late or name nothing are ignored
+connection: alone
+steps:
+  - call: {method: "${harmless}"}
+    as: finished
+  - each:
+      - {name: a finished request, params: {requestId: "${finished.$request.id}", reason: too late}}
+      - {name: an unknown request, params: {requestId: never-sent}}
+      - {name: no request, params: {}}
+    steps:
+      - send: {method: notifications/cancelled, params: "${item.params}"}
+      - call: {method: "${harmless}"}
+        check:
+          cancellation.invalid-ignored: {result: {$absent: false}}

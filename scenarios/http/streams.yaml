@@ -1,0 +1,21 @@
+name: Requests may overlap
+when: {transport: http}
+steps:
+  - do: overlap-posts
+---
+name: The stream that carries an answer is well formed
+when: {transport: http}
+steps:
+  - do: read-answer-stream
+---
+name: A GET opens a stream or is refused
+when: {transport: http, revision: "2025-03-26..2025-11-25"}
+connection: alone
+steps:
+  - http: GET
+    headers: {Accept: text/event-stream}
+    # Some servers hold the head back until they have an event to send.
+    timeout: 2s
+    otherwise: {untested: the server sent no response head to the GET}
+    check:
+      http.get-stream: {$http: {$oneOf: [{status: 200, contentType: text/event-stream}, {status: 405}]}}

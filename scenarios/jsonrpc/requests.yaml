@@ -1,0 +1,62 @@
+name: An unknown method is refused
+steps:
+  - call: {method: mcp-conform/no-such-method}
+    check:
+      - jsonrpc.method-not-found: {error: {code: -32601}}
+      - http.method-not-found-status: {$http: {status: 404}}
+---
+name: An unknown notification gets no answer
+steps:
+  - send: {method: notifications/mcp-conform/no-such-notification}
+  - call: {method: "${harmless}"}
+---
+name: Any string or integer serves as an id
+connection: alone
+steps:
+  - each: ["7", 0, -1, 9007199254740991, "", 'a "quoted" id, 世界']
+    as: id
+    steps:
+      - call: {id: "${id}", method: "${harmless}"}
+        when: {transport: http}
+        check:
+          jsonrpc.any-id-served: {result: {$absent: false}}
+      - send: {id: "${id}", method: "${harmless}"}
+        when: {transport: [stdio, sse]}
+      # Any answer will do: one with an altered id breaks jsonrpc.response-id-matches.
+      - expect: {method: {$absent: true}, $oneOf: [{result: {$absent: false}}, {id: {$type: [string, number]}}]}
+        when: {transport: [stdio, sse]}
+        check:
+          - jsonrpc.any-id-served
+          - jsonrpc.any-id-served: {result: {$absent: false}}
+---
+name: The requests in a batch are answered
+when: {revision: "2025-03-26"}
+connection: alone
+steps:
+  - call: [{method: "${harmless}"}, {method: "${harmless}"}]
+    check:
+      jsonrpc.batch-received: [{result: {$absent: false}}, {result: {$absent: false}}]
+---
+name: Optional members may be empty or left out
+when: {revision: handshake}
+steps:
+  - do: vary-optional-members
+---
+name: Unknown members are ignored
+steps:
+  - do: add-unknown-members
+---
+name: Params that lack a required member are refused
+steps:
+  # Over HTTP, the stateless era may refuse these first for the Mcp-Name header that they cannot have.
+  - call: {method: resources/read, params: {}}
+    when: {capability: resources}
+    subject: resources/read
+    assume: &served {$not: {error: {code: -32601}}}
+    check: &invalid
+      jsonrpc.invalid-params: {error: {code: {$oneOf: [-32602, -32020]}}}
+  - call: {method: prompts/get, params: {}}
+    when: {capability: prompts}
+    subject: prompts/get
+    assume: *served
+    check: *invalid

@@ -1,0 +1,11 @@
+name: Listed prompts can be fetched
+steps:
+  - do: get-prompts
+---
+name: A prompt needs its required arguments
+steps:
+  - do: get-prompts-without-arguments
+---
+name: An unknown prompt is refused
+steps:
+  - do: get-missing-prompt

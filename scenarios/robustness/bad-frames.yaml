@@ -1,0 +1,53 @@
+# One scenario, since a server that exits on a bad frame would cost a process for each.
+# A server may drop such a frame without a word, so a request follows each one.
+name: Frames that cannot be used do not end the connection
+connection: alone
+steps:
+  - each:
+      - {name: text that is not JSON, frame: '{"jsonrpc": "2.0", "id": 1, not JSON}'}
+    steps:
+      - raw: ${item.frame}
+        headers: &headers {Mcp-Method: "${harmless}"}
+        as: unparsable
+      - call: {method: "${harmless}"}
+        as: next
+        check: &survives
+          robustness.survives-bad-frame: {result: {$absent: false}}
+      - answer: unparsable
+        when: {transport: [http, sse]}
+        before: next
+        otherwise: &dropped {skip: the server drops such a frame without an answer}
+        check:
+          http.bad-body-refused: {$http: {status: {$max: 499}}}
+      - answer: unparsable
+        before: next
+        assume: &answered {jsonrpc: "2.0"}
+        otherwise: *dropped
+        check:
+          jsonrpc.parse-error: {error: {code: -32700}}
+
+  - each:
+      - {name: another jsonrpc version, jsonrpc: "1.0", method: "${harmless}"}
+      - {name: a method that is a number, jsonrpc: "2.0", method: 42}
+    steps:
+      - send: {jsonrpc: "${item.jsonrpc}", method: "${item.method}"}
+        as: invalid
+      - call: {method: "${harmless}"}
+        as: next
+        check: *survives
+      - answer: invalid
+        before: next
+        assume: *answered
+        otherwise: *dropped
+        check:
+          jsonrpc.invalid-request: {error: {code: -32600}}
+
+  - each:
+      - {name: an empty array, frame: "[]"}
+      - {name: a number, frame: "42"}
+      - {name: an answer to no request, frame: '{"jsonrpc":"2.0","id":"never-asked","result":{}}'}
+    steps:
+      - raw: ${item.frame}
+        headers: *headers
+      - call: {method: "${harmless}"}
+        check: *survives

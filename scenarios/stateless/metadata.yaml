@@ -1,0 +1,48 @@
+name: The server can be discovered
+when: {revision: stateless}
+steps:
+  - call: {method: server/discover}
+    as: discovered
+    check:
+      stateless.discover-implemented: {result: {$absent: false}}
+  - call: {method: "${harmless}", params: {_meta: {io.modelcontextprotocol/protocolVersion: "1999-01-01"}}}
+    as: refusal
+    check:
+      stateless.unsupported-version:
+        error: {code: -32022, data: {supported: {$contains: "${revision}"}, requested: "1999-01-01"}}
+  - answer: refusal
+    when: {transport: http}
+    check:
+      stateless.unsupported-version: {$http: {status: 400}}
+  - each: refusal.error.data.supported
+    when: {has: discovered.result.supportedVersions}
+    steps:
+      - answer: discovered
+        check:
+          stateless.versions-agree: {result: {supportedVersions: {$contains: "${item}"}}}
+---
+name: Each request must carry its own metadata
+when: {revision: stateless}
+connection: alone
+steps:
+  - call: {method: "${harmless}"}
+    omit: ['params._meta.io\.modelcontextprotocol/clientCapabilities']
+    subject: clientCapabilities
+    check: &refused
+      stateless.meta-required: {error: {code: -32602}, $oneOf: [{$http: {$absent: true}}, {$http: {status: 400}}]}
+  - call: {method: "${harmless}"}
+    omit: ['params._meta.io\.modelcontextprotocol/protocolVersion']
+    subject: protocolVersion
+    check: *refused
+  - call: {method: "${harmless}"}
+    omit: [params._meta]
+    subject: _meta
+    check: *refused
+---
+name: A client need not name itself
+when: {revision: stateless}
+steps:
+  - call: {method: "${harmless}"}
+    omit: ['params._meta.io\.modelcontextprotocol/clientInfo']
+    check:
+      stateless.client-info-optional: {result: {$absent: false}}

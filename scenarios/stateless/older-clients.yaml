@@ -1,0 +1,40 @@
+name: Removed methods are not served
+when: {revision: stateless}
+connection: alone
+steps:
+  - each:
+      - {name: ping, params: {}}
+      - {name: logging/setLevel, params: {level: error}}
+      - {name: resources/subscribe, params: {uri: "mcp-conform://no-such-resource.invalid"}}
+      - {name: resources/unsubscribe, params: {uri: "mcp-conform://no-such-resource.invalid"}}
+    steps:
+      - call: {method: "${item.name}", params: "${item.params}"}
+        check: &removed
+          stateless.removed-methods: {error: {}}
+  # On stdio, initialize may turn the whole process to the handshake era.
+  - call: {method: initialize}
+    when: {transport: http}
+    subject: initialize
+    check: *removed
+---
+name: A server with no handshake turns an older client away
+when: {revision: stateless}
+connection: alone
+steps:
+  - do: initialize-without-handshake
+  - http: GET
+    when: &http {transport: http}
+    headers: {Accept: text/event-stream}
+    subject: GET
+    check: &refused
+      http.no-get-or-delete: {$http: {status: 405}}
+  - http: DELETE
+    when: *http
+    headers: {Mcp-Session-Id: mcp-conform-no-such-session}
+    subject: DELETE
+    check: *refused
+  - call: {method: "${harmless}"}
+    when: *http
+    headers: {Mcp-Session-Id: mcp-conform-no-such-session, Last-Event-ID: "1"}
+    check:
+      http.session-headers-ignored: {result: {$absent: false}, $http: {headers: {mcp-session-id: {$absent: true}}}}
