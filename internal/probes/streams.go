@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -30,7 +31,7 @@ func overlapPosts(ctx context.Context, t *Target, play *script.Play, _ gjson.Res
 	concurrent := ruleOf(play, concurrentRequests)
 	var requests [3]*wire.Event
 	for i := range requests {
-		if requests[i], err = play.Send(ctx, t.harmless()); err != nil {
+		if requests[i], err = play.Send(ctx, outgoing(members{"id": "overlapping-" + strconv.Itoa(i+1), "method": t.Harmless})); err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,7 @@ func listenTwice(ctx context.Context, t *Target, play *script.Play, _ gjson.Resu
 		return nil
 	}
 	concurrent := ruleOf(play, listensConcurrent)
-	first, open, err := listenFor(ctx, ruleOf(play, listenServed), filters[0])
+	first, open, err := listenFor(ctx, ruleOf(play, listenServed), "first-subscription", filters[0])
 	defer stopListening(ctx, play, first, open)
 	if !open {
 		concurrent.untested("no subscription stayed open")
@@ -50,25 +50,24 @@ func listenTwice(ctx context.Context, t *Target, play *script.Play, _ gjson.Resu
 	if _, err := play.Exchange(ctx, t.harmless()); err != nil {
 		return concurrent.blame(err)
 	}
-	second, open, err := listenFor(ctx, concurrent, filters[len(filters)-1])
+	second, open, err := listenFor(ctx, concurrent, "second-subscription", filters[len(filters)-1])
 	stopListening(ctx, play, second, open)
 	return err
 }
 
 // listenFor opens a subscription, and holds it against served if no notification on it comes.
-func listenFor(ctx context.Context, served rule, filter members) (request *wire.Event, open bool, err error) {
-	request, err = served.play.Send(ctx, outgoing(members{"method": "subscriptions/listen", "params": members{"notifications": filter}}))
+func listenFor(ctx context.Context, served rule, id string, filter members) (request *wire.Event, open bool, err error) {
+	request, err = served.play.Send(ctx, outgoing(members{"id": id, "method": "subscriptions/listen", "params": members{"notifications": filter}}))
 	if err != nil {
 		return nil, false, err
 	}
-	id := wire.Key(request.JSON().Get("id"))
 	event, err := served.play.Await(ctx, func(event *wire.Event) bool {
 		if event.Kind == wire.End {
 			return event.HTTP == request.HTTP
 		}
 		// The connection is ours alone, so an acknowledgment is ours even if it lacks its id.
 		message := event.JSON()
-		return message.Get("method").Str == "notifications/subscriptions/acknowledged" || wire.Key(message.Get("id")) == id && !message.Get("method").Exists()
+		return message.Get("method").Str == "notifications/subscriptions/acknowledged" || message.Get("id").Str == id
 	})
 	if err != nil {
 		return request, false, served.blame(&script.Unanswered{Cause: err, Reply: &script.Reply{Request: request, Events: []*wire.Event{request}}})

@@ -4,11 +4,11 @@ steps:
   - call: {method: "${harmless}"}
     as: finished
   - each:
-      - {name: a finished request, params: {requestId: "${finished.$request.id}", reason: too late}}
-      - {name: an unknown request, params: {requestId: never-sent}}
-      - {name: no request, params: {}}
+      - {name: a-finished-request, params: {requestId: "${finished.$request.id}", reason: too late}}
+      - {name: an-unknown-request, params: {requestId: never-sent}}
+      - {name: no-request, params: {}}
     steps:
       - send: {method: notifications/cancelled, params: "${item.params}"}
-      - call: {method: "${harmless}"}
+      - call: {id: "after-${item.name}", method: "${harmless}"}
         check:
           cancellation.invalid-ignored: {result: {$absent: false}}

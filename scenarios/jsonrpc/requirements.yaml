@@ -44,7 +44,7 @@
   spec: basic#batching
 
 - id: jsonrpc.optional-members
-  level: ADVICE
+  level: {handshake: ADVICE}
   rule: A request is served with or without its optional members.
   fix: Treat absent params as {}, and accept an empty params or _meta.
   spec: {2024-11-05: "basic/messages#requests", 2025-03-26..: "basic#requests"}

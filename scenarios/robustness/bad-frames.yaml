@@ -9,7 +9,7 @@ steps:
       - raw: ${item.frame}
         headers: &headers {Mcp-Method: "${harmless}"}
         as: unparsable
-      - call: {method: "${harmless}"}
+      - call: {id: after-unparsable, method: "${harmless}"}
         as: next
         check: &survives
           robustness.survives-bad-frame: {result: {$absent: false}}
