@@ -82,7 +82,7 @@ func sendOwnOrigin(ctx context.Context, t *Target, play *script.Play, _ gjson.Re
 	if err != nil {
 		return err
 	}
-	reply, err := play.Exchange(ctx, withHeader(t.harmless(), "Origin", endpoint.Scheme+"://"+endpoint.Host))
+	reply, err := play.Exchange(ctx, withHeader(t.harmlessRequest(), "Origin", endpoint.Scheme+"://"+endpoint.Host))
 	switch accepted := ruleOf(play, ownOrigin); {
 	case err != nil:
 		return err

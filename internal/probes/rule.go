@@ -101,8 +101,8 @@ func outgoing(message any) script.Outgoing {
 	return script.Outgoing{Outgoing: wire.Outgoing{Body: body}}
 }
 
-// harmless returns a request that changes nothing and that the server is known to serve.
-func (t *Target) harmless() script.Outgoing { return outgoing(members{"method": t.Harmless}) }
+// harmlessRequest returns a request that changes nothing and that the server is known to serve.
+func (t *Target) harmlessRequest() script.Outgoing { return outgoing(members{"method": t.Harmless}) }
 
 // withHeader returns out with a header set, or removed if there are no values.
 func withHeader(out script.Outgoing, name string, values ...string) script.Outgoing {

@@ -36,7 +36,7 @@ func endSession(ctx context.Context, t *Target, play *script.Play, _ gjson.Resul
 	ended, status := ruleOf(play, sessionEnded), replyStatus(deleted)
 	ruleOf(play, sessionDelete).judge(isSuccess(status) || status == http.StatusMethodNotAllowed, "a 2xx status or 405", deleted)
 	if isSuccess(status) {
-		after, err := play.Exchange(ctx, t.harmless())
+		after, err := play.Exchange(ctx, t.harmlessRequest())
 		if err != nil {
 			return ended.blame(err)
 		}
@@ -51,7 +51,7 @@ func endSession(ctx context.Context, t *Target, play *script.Play, _ gjson.Resul
 		unknown.blockedBy(sessionEnded, "an ended session does not get 404 either")
 		return nil
 	}
-	reply, err := play.Exchange(ctx, withHeader(t.harmless(), spec.HeaderSession, neverIssued))
+	reply, err := play.Exchange(ctx, withHeader(t.harmlessRequest(), spec.HeaderSession, neverIssued))
 	switch {
 	case err != nil:
 		return unknown.blame(err)

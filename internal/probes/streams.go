@@ -46,7 +46,7 @@ func overlapPosts(ctx context.Context, t *Target, play *script.Play, _ gjson.Res
 }
 
 func readAnswerStream(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
-	reply, err := play.Exchange(ctx, t.harmless())
+	reply, err := play.Exchange(ctx, t.harmlessRequest())
 	if err != nil || reply.Answer == nil || reply.Answer.Frame.SSE == nil {
 		return err
 	}

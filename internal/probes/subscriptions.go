@@ -47,7 +47,7 @@ func listenTwice(ctx context.Context, t *Target, play *script.Play, _ gjson.Resu
 		ruleOf(play, acknowledgesSubset).untested("no subscription was acknowledged")
 		return err
 	}
-	if _, err := play.Exchange(ctx, t.harmless()); err != nil {
+	if _, err := play.Exchange(ctx, t.harmlessRequest()); err != nil {
 		return concurrent.blame(err)
 	}
 	second, open, err := listenFor(ctx, concurrent, "second-subscription", filters[len(filters)-1])
