@@ -3,6 +3,7 @@ package probes
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -36,13 +37,21 @@ func (t *Target) prompts() []prompt {
 	for _, item := range t.Lists["prompts/list"].Items {
 		required := members{}
 		for _, name := range item.Get("arguments.#(required==true)#.name").Array() {
-			required[name.String()] = "1" // prompts have no schema, and this serves as text or as a number
+			required[name.String()] = madeUpArgument(name.String())
 		}
 		if name := item.Get("name"); name.Type == gjson.String {
 			prompts = append(prompts, prompt{name.Str, required})
 		}
 	}
 	return prompts
+}
+
+// madeUpArgument guesses a value from a name, since prompts have no schema. A prompt may copy it into its messages.
+func madeUpArgument(name string) string {
+	if name = strings.ToLower(name); strings.Contains(name, "uri") || strings.Contains(name, "url") {
+		return missingURI
+	}
+	return "1" // it serves as text or as a number
 }
 
 func getPrompts(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {

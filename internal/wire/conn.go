@@ -52,6 +52,8 @@ type Outgoing struct {
 	URL string
 	// Header is laid over the connection's headers. A name with no values removes that header.
 	Header http.Header
+	// Spell, if set, respells the names of the Mcp-* headers on the wire. Events keep their usual form.
+	Spell func(name string) string
 
 	// Before, if set, is called with each of the client's events just before it is tapped,
 	// so that the sender can tell which answers are its own.

@@ -77,6 +77,7 @@ func (c *httpConn) send(ctx context.Context, out Outgoing, watch func(*Event)) (
 	// The exchange keeps the sender's clock, but lasts as long as the connection.
 	life, abort := context.WithCancel(context.WithValue(c.life, clockKey{}, ctx.Value(clockKey{})))
 	exchange := &Exchange{Method: request.Method, URL: request.URL.String(), RequestHeader: request.Header, Abort: abort}
+	request.Header = respell(request.Header, out.Spell)
 	events := []*Event{{Kind: Request, HTTP: exchange}}
 	if len(out.Body) > 0 {
 		exchange.Sent = &Event{Kind: Frame, Raw: out.Body, HTTP: exchange}

@@ -86,6 +86,20 @@ func overlay(header, top http.Header) {
 	}
 }
 
+func respell(header http.Header, spell func(string) string) http.Header {
+	if spell == nil {
+		return header
+	}
+	spelled := make(http.Header, len(header))
+	for name, values := range header {
+		if strings.HasPrefix(name, "Mcp-") {
+			name = spell(name)
+		}
+		spelled[name] = values
+	}
+	return spelled
+}
+
 func setBody(request *http.Request, out Outgoing) {
 	if len(out.Body) == 0 {
 		return

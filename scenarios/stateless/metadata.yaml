@@ -31,13 +31,23 @@ steps:
     check: &refused
       stateless.meta-required: {error: {code: -32602}, $oneOf: [{$http: {$absent: true}}, {$http: {status: 400}}]}
   - call: {method: "${harmless}"}
-    omit: ['params._meta.io\.modelcontextprotocol/protocolVersion']
+    when: &http {transport: http}
+    omit: &version ['params._meta.io\.modelcontextprotocol/protocolVersion']
     subject: protocolVersion
     check: *refused
   - call: {method: "${harmless}"}
+    when: *http
     omit: [params._meta]
     subject: _meta
     check: *refused
+  # With no version and no header, a server of both eras may take the request for an older
+  # client's, and refuse it in that era's words.
+  - call: {method: server/discover}
+    when: {transport: stdio}
+    omit: *version
+    subject: protocolVersion
+    check:
+      stateless.meta-required: {error: {}}
 ---
 name: A client need not name itself
 when: {revision: stateless}
