@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -100,7 +101,7 @@ func (l *loader) rawPart(node yamlfile.Node) (part rawPart, err error) {
 	if node.IsMapping() {
 		given.Text = yamlfile.Node{}
 		if err := node.Decode(&given); err != nil {
-			return part, err
+			return part, fmt.Errorf("%w (put a frame's text in quotes)", err)
 		}
 	}
 	part.times = given.Times
@@ -282,6 +283,9 @@ func (l *loader) readChecks(s *step, node yamlfile.Node) error {
 			var err error
 			if checks[i], err = l.check(pair); err != nil {
 				return err
+			}
+			if s.verb == "never" && checks[i].matcher != nil {
+				return pair.Value.Errorf("the checks of a never take no pattern")
 			}
 			s.judges = append(s.judges, checks[i].requirement.ID)
 		}

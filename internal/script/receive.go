@@ -26,7 +26,7 @@ func (p *Play) wait(ctx context.Context, done func() bool, idle func(context.Con
 	bounded, limit := ctx, cmp.Or(p.limit, p.Timeout)
 	if limit > 0 {
 		var cancel context.CancelFunc
-		bounded, cancel = context.WithTimeout(ctx, limit)
+		bounded, cancel = wire.WithTimeout(ctx, limit)
 		defer cancel()
 	}
 	for p.closed == nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"mime"
 	"net/http"
 	"strings"
 
@@ -58,11 +57,6 @@ func formOf(message *wire.Message) string {
 	return message.Method
 }
 
-func mediaType(header http.Header) string {
-	name, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
-	return name
-}
-
 // httpView is what $http matches.
 type httpView struct {
 	Method      string            `json:"method"`
@@ -87,7 +81,7 @@ func viewOf(exchange *wire.Exchange, side result.Role, body []byte, eventID stri
 	for name, values := range header {
 		view.Headers[strings.ToLower(name)] = strings.Join(values, ", ")
 	}
-	view.ContentType = mediaType(header)
+	view.ContentType = wire.MediaType(header)
 	data, _ := json.Marshal(view) // strings and numbers only
 	return gjson.ParseBytes(data)
 }

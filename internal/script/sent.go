@@ -73,7 +73,7 @@ func (s *sent) answered() bool {
 
 // delivered reports whether the other side has dealt with it, as far as can be known without an answer.
 func (s *sent) delivered() bool {
-	return s.exchange == nil || s.end != nil || s.head != nil && mediaType(s.exchange.ResponseHeader) == "text/event-stream"
+	return s.exchange == nil || s.end != nil || s.head != nil && wire.MediaType(s.exchange.ResponseHeader) == "text/event-stream"
 }
 
 // over reports whether an HTTP exchange has ended in a way after which no answer can come.
