@@ -29,6 +29,9 @@ func init() { provers[result.Server] = proveServer }
 // origin is never dialled: the target's RoundTripper serves it in memory.
 const origin = "http://127.0.0.1:8931"
 
+// safeTools are opted in to where a revision has no annotations to say that they are safe.
+var safeTools = []string{"echo", "get_weather", "find_resource"}
+
 // serverRun is what a server's trial is run with.
 type serverRun struct {
 	*trial
@@ -66,6 +69,9 @@ func proveServer(t *testing.T, tried *trial) (report *result.Report) {
 	g.Expect(err).NotTo(HaveOccurred())
 	r.mock.Definition = definition
 	g.Expect(r.configure()).To(Succeed())
+	if !spec.ToolAnnotations.Has(tried.revision) {
+		r.options.Call = append(r.options.Call, safeTools...)
+	}
 
 	if r.process && tried.transport == wire.Stdio {
 		r.target.Command = []string{os.Args[0], serveArgument, tried.fault.Name, string(tried.revision)}
