@@ -183,7 +183,8 @@ func (s *Server) route(w http.ResponseWriter, request *http.Request) {
 	x.routed = true
 	switch flaw := rebindingFlaw(request); {
 	case flaw != "":
-		x.route.refuse(&wire.Message{}, http.StatusForbidden, failf(spec.InvalidRequest, "Forbidden: %s", flaw))
+		x.frame = nil // the answer names no request
+		x.refuse(http.StatusForbidden, "Forbidden: "+flaw)
 	case x.route.turn.Transport == wire.HTTPSSE:
 		x.serveSSE()
 	default:

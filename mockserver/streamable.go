@@ -65,6 +65,11 @@ func (x *exchange) post() {
 }
 
 func (x *exchange) refuse(status int, why string) {
+	if x.route.turn.Transport == wire.HTTPSSE { // its frames travel only on the event stream
+		x.writer.Header().Set("Content-Type", "text/plain")
+		x.route.send(&outgoing{Output: fault.Output{Body: []byte(why), Status: status, Answer: true}, plain: true})
+		return
+	}
 	x.route.refuse(sole(x.frame), status, failf(spec.InvalidRequest, "%s", why))
 }
 
