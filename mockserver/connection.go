@@ -148,7 +148,7 @@ func (r *route) answer(status int, frame []byte) {
 }
 
 func (r *route) send(out *outgoing) {
-	if r.exchange != nil {
+	if _, ownResponse := r.outlet.(*stream); ownResponse {
 		out.Status = cmp.Or(out.Status, http.StatusOK)
 	} else {
 		out.Status = 0
