@@ -3,6 +3,7 @@ package conformance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -22,6 +23,10 @@ func RunConfig(ctx context.Context, path string, names []string, overlay Target,
 	}
 	if err != nil {
 		return nil, err
+	}
+	remote := slices.DeleteFunc(slices.Clone(servers), func(server hostconfig.Server) bool { return server.URL == "" })
+	if len(remote) > 1 && (len(overlay.Header) > 0 || overlay.Credentials.Given()) {
+		return nil, errors.New("a header or credentials would go to several servers: name one with --server")
 	}
 	var runs []result.Run
 	for _, server := range servers {

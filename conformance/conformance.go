@@ -32,6 +32,8 @@ type Target struct {
 	URL string
 	// Header is sent to the URL's origin, and to no other.
 	Header http.Header
+	// Credentials sign in to a protected server.
+	Credentials Credentials
 	// RoundTripper, if set, carries the HTTP requests.
 	RoundTripper http.RoundTripper
 	// Handler is served on a loopback port. URL may then hold the endpoint's path, which is /mcp by default.

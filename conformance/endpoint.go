@@ -72,6 +72,9 @@ func (e *endpoint) dialer(transport wire.Transport) wire.Dialer {
 	return wire.StdioDialer{Command: e.target.command()}
 }
 
+// assumedTransport is the transport to try first.
+func (e *endpoint) assumedTransport() wire.Transport { return cmp.Or(e.transport, wire.HTTP) }
+
 func (e *endpoint) loopback() bool { return e.url == "" || wire.IsLoopback(e.url) }
 
 // start brings up the server behind the URL, if that is ours to do.

@@ -42,7 +42,7 @@ type refusal struct {
 // open makes first contact, over HTTP+SSE if the server turns Streamable HTTP away.
 // The wait for an answer ends with patience, or at the limit.
 func (r *serverRun) open(ctx, patience context.Context) {
-	r.attemptOpen(ctx, patience, r.endpoint.transport)
+	r.attemptOpen(ctx, patience, r.endpoint.assumedTransport())
 	first := r.refusal
 	if first == nil || r.endpoint.transport != "" || !spec.Handshake.Has(r.revision) ||
 		!slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, first.status) {
@@ -55,9 +55,6 @@ func (r *serverRun) open(ctx, patience context.Context) {
 }
 
 func (r *serverRun) attemptOpen(ctx, patience context.Context, transport wire.Transport) {
-	if transport == "" {
-		transport = wire.HTTP
-	}
 	r.reset(transport)
 	if transport == wire.HTTPSSE && spec.Stateless.Has(r.revision) {
 		r.refusal = &refusal{why: "the revision has no HTTP+SSE transport"}

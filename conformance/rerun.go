@@ -53,7 +53,7 @@ func (t *Target) arguments() commandLine {
 	if t.Rerun != nil {
 		return t.Rerun
 	}
-	var line commandLine
+	line := signInArguments(&t.Credentials)
 	line.flag("--transport", t.Transport)
 	line.flag("--url", t.URL)
 	for _, name := range slices.Sorted(maps.Keys(t.Header)) {

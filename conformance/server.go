@@ -124,7 +124,10 @@ func (s *serverTest) run(ctx context.Context) ([]result.Run, error) {
 		return []result.Run{s.failed(err)}, ctx.Err()
 	}
 	s.pool = newPool(s.connectionLimit())
-	runs := s.detect(ctx)
+	runs, err := s.signInAndDetect(ctx)
+	if err != nil {
+		return s.notSignedIn(err)
+	}
 	err = s.play(ctx, slices.DeleteFunc(slices.Clone(runs), func(r *serverRun) bool { return !r.opened() }))
 	s.pool.drain(ctx)
 	s.closing.Wait()
@@ -162,7 +165,7 @@ func (s *serverTest) judgeLog(ledger *verdict.Ledger, line *wire.Event) {
 
 func (s *serverTest) failed(err error) result.Run {
 	return result.Run{
-		Target: s.name(), Role: result.Server, Transport: string(cmp.Or(s.endpoint.transport, wire.HTTP)),
+		Target: s.name(), Role: result.Server, Transport: string(s.endpoint.assumedTransport()),
 		Error: s.redactor.Text(err.Error()), Checks: []result.Check{},
 	}
 }

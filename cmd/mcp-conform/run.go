@@ -15,6 +15,7 @@ func newRunCommand() *cobra.Command {
 	var (
 		options conformance.Options
 		reach   targetFlags
+		signIn  signInFlags
 		output  outputFlags
 		config  string
 		servers []string
@@ -32,6 +33,7 @@ Exit codes: 0 passed, 1 findings, 2 could not run.`,
   mcp-conform run --config .cursor/mcp.json --server notes`,
 		RunE: func(cmd *cobra.Command, command []string) error {
 			target, err := reach.target(command)
+			target.Credentials = signIn.credentials(cmd.ErrOrStderr())
 			switch {
 			case err != nil:
 				return err
@@ -50,6 +52,7 @@ Exit codes: 0 passed, 1 findings, 2 could not run.`,
 	}
 	reach.addProcess(cmd)
 	reach.addAddress(cmd)
+	signIn.add(cmd)
 	cmd.Flags().StringVar(&config, "config", "", "test the servers in a host's configuration `file`")
 	cmd.Flags().StringArrayVar(&servers, "server", nil, "test only the server of this `name` in --config")
 	addSuiteFlags(cmd, &options)

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+func init() { register(newExplainCommand) }
+
+func newExplainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "explain ID",
+		Short:   "Show a check's rule, level, source and fix",
+		Example: "  mcp-conform explain jsonrpc.method-not-found",
+		Args:    cobra.ExactArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return spec.Builtin().IDs(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			requirement, err := spec.Builtin().Find(args[0])
+			if err != nil {
+				return err
+			}
+			faults, err := fault.All()
+			if err == nil {
+				explain(cmd.OutOrStdout(), requirement, faults)
+			}
+			return err
+		},
+	}
+}
+
+func explain(w io.Writer, r *spec.Requirement, faults []*fault.Fault) {
+	line := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "%-12s%s\n", label, text)
+		}
+	}
+	fmt.Fprintf(w, "%s\n%s\n\n", r.ID, r.Rule)
+	line("Fix", r.Fix)
+	line("Binds", strings.Join(names(r.Roles), ", "))
+	line("Transports", strings.Join(names(r.Transports), ", "))
+	line("Capability", strings.ReplaceAll(r.Capability, `\`, ""))
+	line("Tested with", r.Enable)
+	for _, planted := range faults {
+		if planted.Breaks == r.ID && planted.Role != result.Client {
+			line("Mock fault", planted.Name)
+			break
+		}
+	}
+	fmt.Fprintln(w)
+	for _, revision := range r.Revisions() {
+		text := fmt.Sprintf("%-8s%s", r.Level[revision], r.Link(revision))
+		if extension := r.Extension[revision]; extension != "" {
+			text += " (extension " + extension + ")"
+		}
+		line(string(revision), text)
+	}
+}

@@ -1,0 +1,74 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/signin"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// Credentials are the means to sign in to a server at a URL. An API key goes in Target.Header.
+type Credentials = signin.Credentials
+
+// signInAndDetect opens the runs. With no credentials given, authorization is looked into only
+// once the server has asked for it, so that an open server costs nothing more.
+func (s *serverTest) signInAndDetect(ctx context.Context) ([]*serverRun, error) {
+	if s.endpoint.transport == wire.Stdio {
+		return s.detect(ctx), nil
+	}
+	if !s.target.Credentials.Given() && len(s.target.Header) == 0 {
+		runs := s.detect(ctx)
+		if !slices.ContainsFunc(runs, func(r *serverRun) bool { return !r.opened() && r.refusal.unauthorized() }) {
+			return runs, nil
+		}
+		s.pool.drain(ctx)
+	}
+	authorize, err := signin.Prepare(ctx, signin.Options{
+		URL: s.endpoint.url, Header: s.target.Header, Credentials: s.target.Credentials, Ledger: &s.common,
+		Timeout: s.options.Timeout, Transport: s.endpoint.client,
+		Secret: func(name, value string) {
+			s.redactor.Add(name, value)
+			s.supplied.Add(name, value)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.endpoint.authorize = authorize
+	return s.detect(ctx), nil
+}
+
+// notSignedIn returns the run that holds what could be judged without credentials.
+func (s *serverTest) notSignedIn(err error) ([]result.Run, error) {
+	refusal, refused := errors.AsType[*signin.Error](err)
+	picked, pickErr := s.picked()
+	if !refused || pickErr != nil {
+		return nil, errors.Join(err, pickErr)
+	}
+	revision := refusal.Revision
+	if newest := s.wanted[len(s.wanted)-1]; newest.demanded {
+		revision = newest.Revision
+	}
+	run := s.draw(&s.common, verdict.Scope{
+		Role: result.Server, Revision: revision, Transport: s.endpoint.assumedTransport(),
+		Blocked: &verdict.Gap{Why: "not signed in"},
+	}, picked)
+	run.Error = s.redactor.Text(err.Error())
+	return []result.Run{run}, nil
+}
+
+func signInArguments(c *Credentials) commandLine {
+	var line commandLine
+	line.flag("--token", c.Token)
+	line.flag("--client-id", c.ClientID)
+	line.flag("--client-secret", c.ClientSecret)
+	line.flag("--scope", c.Scopes...)
+	line.flag("--issuer", c.Issuer)
+	line.toggle("--login", c.Login != nil)
+	line.flag("--redirect-url", c.RedirectURL)
+	return line
+}
