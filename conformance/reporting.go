@@ -45,6 +45,8 @@ func (t *Target) teach(redactor *redact.Redactor) {
 	for _, name := range slices.Sorted(maps.Keys(t.Secrets)) {
 		redactor.Add(name, t.Secrets[name])
 	}
+	redactor.Add("MCP_CONFORM_TOKEN", t.Credentials.Token)
+	redactor.Add("MCP_CONFORM_CLIENT_SECRET", t.Credentials.ClientSecret)
 	redactor.AddEnv(t.Env)
 	redactor.AddArgs(t.Command)
 	redactor.AddURL(t.URL)

@@ -2,6 +2,7 @@ package probes
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,7 +23,8 @@ type Fixture struct {
 
 // Vars returns the variables that scenarios start with.
 func (t *Target) Vars(transport wire.Transport, hasSession bool) map[string]gjson.Result {
-	target := []string{`"loopback":` + encode(t.Loopback), `"session":` + encode(hasSession)}
+	optedIn := slices.ContainsFunc(t.Tools, func(tool *Tool) bool { return tool.Permission == OptedIn })
+	target := []string{`"loopback":` + encode(t.Loopback), `"session":` + encode(hasSession), `"optedIn":` + encode(optedIn)}
 	if t.URL != "" {
 		target = append(target, `"url":`+encode(t.URL))
 	}

@@ -7,7 +7,7 @@ steps:
   - do: call-safe-tools
 ---
 name: The tools that the user opted in to are called, rightly and wrongly
-when: {has: target.tools}
+when: {has: target.optedIn}
 serial: true
 steps:
   - do: call-opted-in-tools
