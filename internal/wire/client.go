@@ -58,7 +58,7 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 		if err := pace.wait(request.Context()); err != nil {
 			return nil, err
 		}
-		response, err := c.transport.RoundTrip(request)
+		response, err := roundTripShared(c.transport, request)
 		if err != nil || !pace.again(response, began) || request.Body != nil && request.GetBody == nil {
 			return response, err
 		}
