@@ -45,8 +45,7 @@ func (t *toolTrial) callWithHeaders(ctx context.Context) error {
 	t.findings.Pass(paramHeaderAccepted, "")
 	for _, param := range t.mirrored[:min(len(t.mirrored), mostMirrored)] {
 		for _, probe := range t.headerProbes(param) {
-			out := t.request(probe.arguments, "")
-			out.Header = http.Header{param.Header(): probe.header}
+			out := withHeader(t.request(probe.arguments), param.Header(), probe.header...)
 			what := fmt.Sprintf("with %s %s", param.Header(), probe.what)
 			reply, err := t.probe(ctx, probe.id, what, out)
 			if err != nil {
@@ -59,15 +58,14 @@ func (t *toolTrial) callWithHeaders(ctx context.Context) error {
 }
 
 func (t *toolTrial) judgeHeaderProbe(id, what string, reply *script.Reply) {
-	mismatch := reply.Error.Get("code").Int() == spec.HeaderMismatch
-	badRequest := reply.HTTP != nil && reply.HTTP.Status == http.StatusBadRequest
+	// A web server or proxy in front may refuse a header with the status alone.
+	refused := isHeaderMismatch(reply) || reply.Answer == nil && replyStatus(reply) == http.StatusBadRequest
 	switch {
 	case isPutOff(reply):
 		t.untested(id, "a call %s got %s", what, reply.Observed())
-	case id != paramHeaderMatches && mismatch:
+	case id != paramHeaderMatches && hasCode(reply, spec.HeaderMismatch):
 		t.violate(id, reply, "a call %s was refused: %q", what, complaint(reply))
-	// A web server or proxy in front may refuse a header with the status alone.
-	case id == paramHeaderMatches && !(badRequest && (mismatch || reply.Answer == nil)):
+	case id == paramHeaderMatches && !refused:
 		t.violate(id, reply, "a call %s got %s, not HTTP 400 and error -32020", what, reply.Observed())
 	default:
 		t.findings.Pass(id, "")

@@ -15,6 +15,8 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/toolschema"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/mockclient"
 )
 
 const (
@@ -164,7 +166,25 @@ func callSafeTools(ctx context.Context, t *Target, play *script.Play, _ gjson.Re
 		return err
 	}
 	unsettled = slices.DeleteFunc(unsettled, func(c *toolCase) bool { return c == nil })
+	if len(unsettled) > 0 {
+		closeIfBlocked(ctx, t, play)
+	}
 	return callInTurn(ctx, t, play, nil, unsettled)
+}
+
+// closeIfBlocked ends a process that a call of ours has tied up. The scenarios that share it then
+// move to another at once, and do not each wait out a timeout.
+func closeIfBlocked(ctx context.Context, t *Target, play *script.Play) {
+	peer, ok := play.Role.(*mockclient.Peer)
+	if !ok || play.Transport != wire.Stdio {
+		return
+	}
+	beside, done := Beside(play)
+	defer done()
+	beside.Timeout = min(beside.Timeout, crowdedWait)
+	if _, err := beside.Exchange(ctx, t.harmlessRequest()); errors.Is(err, script.ErrTimeout) {
+		peer.Client().Close()
+	}
 }
 
 func isPlainFixture(tool *Tool) bool {

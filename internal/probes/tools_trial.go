@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"sync"
@@ -93,18 +92,13 @@ func (t *toolTrial) untested(id, format string, args ...any) {
 	t.findings.Untested(id, verdict.Gap{Why: aboutTool(t.Name, format, args...)})
 }
 
-// request is a call of the tool. Arguments and token may be empty.
-func (t *toolTrial) request(arguments json.RawMessage, token string) script.Outgoing {
-	params := struct {
-		Name      string            `json:"name"`
-		Arguments json.RawMessage   `json:"arguments,omitempty"`
-		Meta      map[string]string `json:"_meta,omitempty"`
-	}{Name: t.Name, Arguments: arguments}
-	if token != "" {
-		params.Meta = map[string]string{spec.MetaProgressToken: token}
+// request is a call of the tool. Each has a progress token, so that calls differ in their arguments alone.
+func (t *toolTrial) request(arguments json.RawMessage) script.Outgoing {
+	params := members{"name": t.Name, "_meta": members{spec.MetaProgressToken: fmt.Sprint("mcp-conform-tool-", progressTokens.Add(1))}}
+	if arguments != nil {
+		params["arguments"] = arguments
 	}
-	body, _ := json.Marshal(map[string]any{"method": "tools/call", "params": params}) // the arguments are valid JSON
-	return script.Outgoing{Outgoing: wire.Outgoing{Body: body}}
+	return outgoing(members{"method": "tools/call", "params": params})
 }
 
 // within waits no longer than limit, nor than the run's timeout, and cancels a call that it gives up on.
@@ -123,8 +117,8 @@ func (t *toolTrial) within(ctx context.Context, limit time.Duration, call func()
 
 func (t *toolTrial) cancel(ctx context.Context, request *wire.Event) {
 	if request.HTTP == nil || spec.Handshake.Has(t.play.Revision) {
-		body := fmt.Appendf(nil, `{"method":"notifications/cancelled","params":{"requestId":%s}}`, request.Messages()[0].ID.Raw)
-		_, _ = t.play.Send(ctx, script.Outgoing{Outgoing: wire.Outgoing{Body: body}}) // if it is lost, so is the call
+		params := members{"requestId": json.RawMessage(request.Messages()[0].ID.Raw)}
+		_, _ = t.play.Send(ctx, outgoing(members{"method": "notifications/cancelled", "params": params})) // if it is lost, so is the call
 	}
 	if request.HTTP != nil && request.HTTP.Abort != nil {
 		request.HTTP.Abort()
@@ -153,11 +147,12 @@ func (t *toolTrial) saw(ctx context.Context, match func(*wire.Message) bool) boo
 }
 
 func (t *toolTrial) callValid(ctx context.Context) (*script.Reply, error) {
-	token := fmt.Sprint("mcp-conform-tool-", progressTokens.Add(1))
+	request := t.request(t.arguments)
+	token := gjson.GetBytes(request.Body, "params._meta."+spec.MetaProgressToken).Str
 	// This clock leaves out the time spent on rate limits.
 	brief, stop := wire.WithTimeout(ctx, longCall)
 	defer stop()
-	reply, err := t.within(ctx, t.patience, func() (*script.Reply, error) { return t.play.Follow(ctx, t.request(t.arguments, token)) })
+	reply, err := t.within(ctx, t.patience, func() (*script.Reply, error) { return t.play.Follow(ctx, request) })
 	gaveUp, limit := errors.Is(err, script.ErrTimeout), min(t.patience, t.play.Timeout)
 	switch {
 	case errors.Is(err, script.ErrDisconnected):
@@ -178,19 +173,18 @@ func (t *toolTrial) callValid(ctx context.Context) (*script.Reply, error) {
 
 // judgeServed reports whether the call reached the tool.
 func (t *toolTrial) judgeServed(reply *script.Reply) bool {
-	code := reply.Error.Get("code").Int()
 	switch {
-	case code == spec.MethodNotFound || unknownToolWords().MatchString(complaint(reply)) && !succeeded(reply):
+	case hasCode(reply, spec.MethodNotFound) || unknownToolWords().MatchString(complaint(reply)) && !succeeded(reply):
 		t.violate(validCallServed, reply, "it is listed, but a call finds no such tool: %s, %q", reply.Observed(), complaint(reply))
 	case reply.Result.Exists():
 		t.findings.Pass(validCallServed, "")
 		return true
-	case code == spec.HeaderMismatch:
+	case hasCode(reply, spec.HeaderMismatch) && len(t.mirrored) > 0:
 		t.violate(paramHeaderAccepted, reply, "a call with the headers that its schema asks for got %s, %q", reply.Observed(), complaint(reply))
-	case isPutOff(reply) || code == spec.InvalidParams || code == spec.MissingCapability || code == spec.ElicitationRequired:
+	case isPutOff(reply) || hasCode(reply, spec.InvalidParams):
 		// A schema seldom says all that a tool needs, and the tool may refuse what is lacking in these ways.
 		t.untested(validCallServed, "the generated call got %s", reply.Observed())
-		return code == spec.InvalidParams
+		return !isPutOff(reply)
 	default:
 		t.violate(validCallServed, reply, "a valid call got %s, %q", reply.Observed(), complaint(reply))
 		return reply.Answer != nil
@@ -199,13 +193,13 @@ func (t *toolTrial) judgeServed(reply *script.Reply) bool {
 }
 
 func (t *toolTrial) callWithoutArguments(ctx context.Context) error {
-	reply, err := t.probe(ctx, argumentsOptional, "with no arguments member", t.request(nil, ""))
+	reply, err := t.probe(ctx, argumentsOptional, "with no arguments member", t.request(nil))
 	switch {
 	case err != nil:
 	case succeeded(reply):
 		t.findings.Pass(argumentsOptional, "")
 	// A second call can fail for reasons of the tool's own, such as that the first did the work.
-	case reply.Error.Get("code").Int() == spec.InvalidParams || !isPutOff(reply) && argumentWords().MatchString(complaint(reply)):
+	case hasCode(reply, spec.InvalidParams) || !isPutOff(reply) && argumentWords().MatchString(complaint(reply)):
 		t.violate(argumentsOptional, reply, "it takes {}, but a call with no arguments member got %s, %q", reply.Observed(), complaint(reply))
 	default:
 		t.untested(argumentsOptional, "a second call got %s", reply.Observed())
@@ -218,7 +212,7 @@ func (t *toolTrial) callWithBadArguments(ctx context.Context) error {
 	if unbreakable != nil {
 		return nil
 	}
-	reply, err := t.probe(ctx, argumentsValidated, bad.Flaw, t.request(bad.Arguments, ""))
+	reply, err := t.probe(ctx, argumentsValidated, bad.Flaw, t.request(bad.Arguments))
 	switch {
 	case err != nil:
 	case isPutOff(reply):
@@ -244,11 +238,9 @@ func succeeded(reply *script.Reply) bool {
 	return reply.Result.Exists() && !reply.Result.Get("isError").Bool() && !isInterim(reply)
 }
 
-// isPutOff reports whether HTTP kept the call from an answer: for want of credentials or
-// patience, or by ending a stream that a client may resume.
+// isPutOff reports whether a reply says nothing of the call: it was withheld, or its stream ended for the client to resume.
 func isPutOff(reply *script.Reply) bool {
-	return reply.HTTP != nil && (reply.Answer == nil && reply.HTTP.Status < http.StatusMultipleChoices ||
-		slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, reply.HTTP.Status))
+	return isWithheld(reply) || reply.Answer == nil && isSuccess(replyStatus(reply))
 }
 
 // complaint returns the words of a refusal.

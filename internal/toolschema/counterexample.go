@@ -18,7 +18,7 @@ type Counterexample struct {
 
 // Counterexample returns the example with one change that the schema refuses. It avoids what a
 // lenient server may lawfully repair: "1" for 1, a lone item for a list, anything for a text or
-// a boolean, an unknown property, a bound, or the absence of what has a default or may be null.
+// a boolean, an unknown property, a bound, the absence of what may be null, or any fault in what has a default.
 func (s *Schema) Counterexample() (Counterexample, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -58,7 +58,7 @@ func flaws(s shape, valid map[string]any) iter.Seq2[string, map[string]any] {
 		for _, name := range s.propertyNames() {
 			const wrong = "not-a-valid-value"
 			property := s.property(name)
-			if !refusesText(property) || property.accepts(wrong) {
+			if _, has := property.defaultValue(); has || !refusesText(property) || property.accepts(wrong) {
 				continue
 			}
 			flawed := maps.Clone(valid)

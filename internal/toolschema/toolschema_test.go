@@ -174,7 +174,7 @@ var _ = Describe("Counterexample", func() {
 		Expect(bad.Flaw).To(Equal(flaw))
 	},
 		Entry(nil, `{"required":["a","b"]}`, `{"b":"example"}`, `without the required "a"`),
-		Entry(nil, requiring("a", `{"type":"number","default":1}`), `{"a":"not-a-valid-value"}`, `with "not-a-valid-value" for "a"`),
+		Entry(nil, requiring("a", `{"type":["number","null"]}`), `{"a":"not-a-valid-value"}`, `with "not-a-valid-value" for "a"`),
 		Entry(nil, `{"properties":{"a":{"anyOf":[{"enum":["x"]},{"type":"null"}]}}}`, `{"a":"not-a-valid-value"}`, `with "not-a-valid-value" for "a"`),
 	)
 
@@ -184,6 +184,7 @@ var _ = Describe("Counterexample", func() {
 		Entry(nil, `{"type":"object","additionalProperties":false}`),
 		Entry(nil, `{"properties":{"a":{"type":"string"},"b":{"type":"boolean"},"c":{"type":"array"}}}`),
 		Entry(nil, requiring("a", `{"type":["string","null"]}`)),
+		Entry(nil, requiring("a", `{"type":"number","default":1}`)),
 	)
 })
 
