@@ -22,7 +22,6 @@ steps:
 ---
 name: A call that names no tool is refused
 when: {has: target.tools}
-connection: alone
 steps:
   - call: {method: tools/call, params: {arguments: {}}}
     check:
