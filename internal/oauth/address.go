@@ -4,10 +4,11 @@ package oauth
 
 import (
 	"cmp"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 // The well-known paths of metadata.
@@ -70,11 +71,7 @@ func Parse(address string) *url.URL {
 func Origin(address *url.URL) string { return address.Scheme + "://" + address.Host }
 
 // Loopback reports whether the address names this machine.
-func Loopback(address *url.URL) bool {
-	host := strings.ToLower(address.Hostname())
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && ip.IsLoopback()
-}
+func Loopback(address *url.URL) bool { return wire.IsLoopback(address.String()) }
 
 // Secure reports whether a secret may be sent to the address: it is HTTPS, or HTTP on loopback.
 func Secure(address *url.URL) bool {

@@ -8,14 +8,11 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
-	"io"
-	"log"
-	"net"
 	"net/http"
 	"slices"
-	"sync"
 
 	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 // play starts the client against a case's servers, and returns what it did.
@@ -33,15 +30,17 @@ func (o *Options) play(ctx context.Context, c *Case, documents bool) (journal, e
 	}
 	server := mockauth.New(config, mockauth.Options{Ledger: o.Ledger, Trial: true})
 	for range *c.Authorities {
-		_, stop, err := o.serve(server.Authority)
+		mux := http.NewServeMux() // the handler needs its own origin, which is known only once it listens
+		origin, stop, err := o.serve(ctx, mux)
 		if err != nil {
 			return nil, err
 		}
 		defer stop()
+		mux.Handle("/", server.Authority(origin))
 	}
 	handler, stopHandler := o.Server()
 	defer stopHandler()
-	origin, stop, err := o.serve(func(string) http.Handler { return server.Protect(handler) })
+	origin, stop, err := o.serve(ctx, server.Protect(handler))
 	if err != nil {
 		return nil, err
 	}
@@ -76,21 +75,9 @@ func give(c *Case, config *mockauth.Config) (json.RawMessage, error) {
 	return json.Marshal(given)
 }
 
-func (o *Options) serve(handlerAt func(origin string) http.Handler) (origin string, stop func(), err error) {
-	listen := o.Listen
-	if listen == nil {
-		listen = func() (net.Listener, error) { return net.Listen("tcp", "127.0.0.1:0") }
+func (o *Options) serve(ctx context.Context, handler http.Handler) (origin string, stop func(), err error) {
+	if o.Serve != nil {
+		return o.Serve(ctx, handler)
 	}
-	listener, err := listen()
-	if err != nil {
-		return "", nil, err
-	}
-	origin = "http://" + listener.Addr().String()
-	server := &http.Server{Handler: handlerAt(origin), ErrorLog: log.New(io.Discard, "", 0)}
-	var serving sync.WaitGroup
-	serving.Go(func() { _ = server.Serve(listener) }) // it ends when it is closed
-	return origin, func() {
-		_ = server.Close()
-		serving.Wait()
-	}, nil
+	return wire.Serve(ctx, handler)
 }

@@ -5,7 +5,6 @@ package authtrial
 import (
 	"context"
 	"encoding/json"
-	"net"
 	"net/http"
 	"slices"
 
@@ -30,8 +29,8 @@ type Options struct {
 	// Launch runs the client to its end, with the URL, and the scenario's name and context for its
 	// environment. The context is nil if there is none. How the client ends does not matter.
 	Launch func(ctx context.Context, url, scenario string, context json.RawMessage)
-	// Listen, if set, replaces listening on a free loopback port.
-	Listen func() (net.Listener, error)
+	// Serve, if set, replaces wire.Serve.
+	Serve func(ctx context.Context, handler http.Handler) (origin string, stop func(), err error)
 }
 
 // Run plays the cases of a revision and records the verdicts. It fails only if a mock cannot start.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"mime"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/mcp-conform/mcp-conform/internal/oauth"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 const clockSkew = 30 * time.Second
@@ -39,9 +39,8 @@ type refreshToken struct {
 
 // issue answers at the token endpoint.
 func (s *Server) issue(a *authority, v *visit) *answer {
-	mediaType, _, _ := mime.ParseMediaType(v.Header.Get("Content-Type")) // a bad one is empty, and judged
 	form, err := url.ParseQuery(string(v.body))
-	isForm := v.Method == http.MethodPost && mediaType == "application/x-www-form-urlencoded" && err == nil
+	isForm := v.Method == http.MethodPost && wire.MediaType(v.Header) == "application/x-www-form-urlencoded" && err == nil
 	if !v.judge(ruleWellFormed, isForm, "a token request is a POST of an application/x-www-form-urlencoded form") {
 		return v.refuse(http.StatusBadRequest, "invalid_request", "")
 	}

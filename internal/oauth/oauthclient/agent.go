@@ -12,7 +12,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -62,7 +61,7 @@ func (a *Agent) Do(ctx context.Context, method, address string, header http.Head
 	}
 	defer response.Body.Close()
 	var received []byte
-	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+	if wire.MediaType(response.Header) != "text/event-stream" {
 		if received, err = io.ReadAll(io.LimitReader(response.Body, oauth.LargestBody)); err != nil {
 			return nil, fmt.Errorf("reading from %s: %w", address, err)
 		}

@@ -1,0 +1,123 @@
+// Package refauth is the authorization half of the reference client: an http.RoundTripper that
+// signs in as a well-behaved client of the official contract does, beneath which faults act on the wire.
+package refauth
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/oauth"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/oauthclient"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+const (
+	mostSignIns = 3
+	// Neither address is ever requested.
+	documentURL = "https://mcp-conform.invalid/client.json"
+	redirectURI = "http://127.0.0.1:3000/callback"
+)
+
+// Options describe one start of the client.
+type Options struct {
+	URL string
+	// Scenario and Context are what the official contract puts in the environment.
+	Scenario string
+	Context  json.RawMessage
+	Revision spec.Revision
+	// Faults may be any. Those that Takes does not accept are left alone.
+	Faults []*fault.Fault
+	// Transport carries the requests.
+	Transport http.RoundTripper
+}
+
+// Takes reports whether a fault is one of signing in, which acts on HTTP exchanges and not on MCP frames.
+func Takes(f *fault.Fault) bool { return strings.HasPrefix(f.Breaks, "client.auth-") }
+
+// Transport adds a token to requests, and signs in when one is refused.
+type Transport struct {
+	client  *oauthclient.Client
+	signing sync.Mutex
+}
+
+// New returns the transport for one MCP server.
+func New(options Options) *Transport {
+	given := gjson.ParseBytes(options.Context)
+	beneath := options.Transport
+	if faults := slices.DeleteFunc(slices.Clone(options.Faults), func(f *fault.Fault) bool { return !Takes(f) }); len(faults) > 0 {
+		beneath = &faulty{beneath, fault.NewProcess(faults).Connect(), options.Revision}
+	}
+	client := &oauthclient.Client{
+		Agent: &oauthclient.Agent{Endpoint: oauth.Parse(options.URL), Transport: beneath},
+		Identity: oauthclient.Identity{
+			ID: given.Get("client_id").Str, Secret: given.Get("client_secret").Str, Key: given.Get("private_key_pem").Str, Document: documentURL,
+		},
+	}
+	if !strings.HasPrefix(options.Scenario, "auth/client-credentials") {
+		client.Browser = headless{client.Agent}
+	}
+	return &Transport{client: client}
+}
+
+// RoundTrip sends a request, whose body must have GetBody, as often as signing in gives it a new token.
+func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	for signIns := 0; ; signIns++ {
+		attempt := request.Clone(request.Context())
+		sent, err := t.client.Authorization(request.Context())
+		if err == nil && signIns > 0 && request.GetBody != nil {
+			attempt.Body, err = request.GetBody()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if sent != "" {
+			attempt.Header.Set("Authorization", sent)
+		}
+		response, err := t.client.Transport.RoundTrip(attempt)
+		if err != nil {
+			return nil, err
+		}
+		challenge := oauth.ParseChallenge(response.Header)
+		if signIns == mostSignIns || response.StatusCode != http.StatusUnauthorized && (response.StatusCode != http.StatusForbidden || !challenge.WantsScope()) {
+			return response, nil
+		}
+		response.Body.Close()
+		if err := t.signIn(request.Context(), challenge, sent); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (t *Transport) signIn(ctx context.Context, challenge oauth.Challenge, refused string) error {
+	t.signing.Lock()
+	defer t.signing.Unlock()
+	if current, err := t.client.Authorization(ctx); err != nil || current != refused {
+		return err // another request has signed in meanwhile
+	}
+	return t.client.SignIn(ctx, t.client.Discover(ctx, challenge, ""))
+}
+
+// headless stands in for a browser, at an authorization server that approves at once.
+type headless struct{ agent *oauthclient.Agent }
+
+func (headless) RedirectURI() string { return redirectURI }
+
+func (h headless) Visit(ctx context.Context, address string) (url.Values, error) {
+	reply, err := h.agent.Do(ctx, http.MethodGet, address, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	if reply.Status != http.StatusFound {
+		return nil, fmt.Errorf("the authorization endpoint answered HTTP %d", reply.Status)
+	}
+	return oauth.Parse(reply.Header.Get("Location")).Query(), nil
+}
