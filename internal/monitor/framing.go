@@ -24,6 +24,8 @@ type message struct {
 	stream *stream
 	// broken says that it breaks a rule, so that the other side may make of it what it likes.
 	broken bool
+	// blockedBy is the finding that silenced it.
+	blockedBy string
 	// method is nil for a response, and for a method that the revision lacks.
 	method *spec.Method
 }
@@ -42,6 +44,9 @@ func (msg *message) stateless() bool { return spec.Stateless.Has(msg.revision) }
 // demand is check for a rule whose breach makes the rest of the message not worth judging.
 func (msg *message) demand(id string, kept bool, format string, args ...any) bool {
 	if !msg.check(id, kept, format, args...) {
+		if !msg.silent {
+			msg.blockedBy = msg.binding(id)
+		}
 		msg.broken, msg.silent = true, true
 	}
 	return kept
@@ -111,15 +116,14 @@ func (msg *message) unpack(event *wire.Event) []*wire.Message {
 		msg.broken = !msg.check(framing, event.Err == nil, "%v", event.Err)
 	}
 	msg.demand("transport.utf8", utf8.Valid(event.Raw), "the frame holds bytes that are not UTF-8")
+	if value.IsArray() {
+		// It may be refused whole, under a null id.
+		msg.garble()
+		msg.broken = msg.broken || !spec.Batches.Has(msg.revision)
+		msg.demand("jsonrpc.envelope", value.Get("#").Int() == int64(len(messages)), "the batch holds a value that is not an object")
+	}
 	if !spec.Batches.Has(msg.revision) {
 		msg.demand("jsonrpc.no-batches", !value.IsArray() || msg.receiver().garbled, "the frame is a batch")
-		if value.IsArray() {
-			msg.broken = true
-			msg.garble()
-		}
-	} else if value.IsArray() && value.Get("#").Int() > int64(len(messages)) {
-		msg.violate("jsonrpc.envelope", "the batch holds a value that is not an object")
-		msg.garble()
 	}
 	return messages
 }

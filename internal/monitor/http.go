@@ -129,7 +129,8 @@ func (m *Monitor) responsePart(event *wire.Event) (isRPC bool) {
 	}
 	if s.refused() {
 		// The body of a refusal may be anything. Only what is plainly a JSON-RPC error is read as one.
-		return s.Method == http.MethodPost && event.JSON().Get("jsonrpc").Str == "2.0" && event.JSON().Get("error").IsObject()
+		return s.Method == http.MethodPost && m.options.Transport == wire.HTTP &&
+			event.JSON().Get("jsonrpc").Str == "2.0" && event.JSON().Get("error").IsObject()
 	}
 	if event.SSE != nil {
 		m.judgeEvent(s, part, event)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
 )
 
 func judgeResult(request *call, answer *message) {
@@ -17,6 +18,9 @@ func judgeResult(request *call, answer *message) {
 	}
 	if typeName == "InputRequiredResult" {
 		answer.session.noteRound(request, answer)
+	}
+	if id := shapeRules[typeName]; id != "" && answer.blockedBy != "" && answer.from == result.Server {
+		answer.monitor.options.Ledger.Untested(id, verdict.Gap{Why: "the result came in a broken frame", BlockedBy: answer.blockedBy})
 	}
 	if answer.silent || typeName == "" {
 		return
