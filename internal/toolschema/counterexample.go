@@ -27,8 +27,8 @@ func (s *Schema) Counterexample() (Counterexample, error) {
 		return Counterexample{}, err
 	}
 	if object, ok := example.(map[string]any); ok {
-		for flaw, flawed := range flaws(shape{}.with(s.root), object) {
-			refused := s.root.Validate(flawed) != nil
+		for flaw, flawed := range flaws(shape{}.with(s.root()), object) {
+			refused := s.root().Validate(flawed) != nil
 			if s.budget.ended != nil {
 				return Counterexample{}, s.budget.ended
 			}

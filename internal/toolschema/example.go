@@ -32,7 +32,7 @@ func (s *Schema) Example() (json.RawMessage, error) {
 
 func (s *Schema) example() (any, error) {
 	s.budget.reset(0)
-	value, ok := generator{&s.budget}.value(shape{}.with(s.root), place{})
+	value, ok := generator{&s.budget}.value(shape{}.with(s.root()), place{})
 	switch {
 	case s.budget.ended != nil:
 		return nil, s.budget.ended

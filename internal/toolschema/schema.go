@@ -33,7 +33,8 @@ const (
 
 // Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
-	root *jsonschema.Schema
+	// root compiles the schema anew on first use. Most are only judged, and thousands would fill the memory.
+	root func() *jsonschema.Schema
 
 	mu     sync.Mutex // held while the budget is in use
 	budget budget
@@ -72,14 +73,26 @@ func cached(raw string, draft *jsonschema.Draft) (*Schema, error) {
 		if cache.entries == nil || len(cache.entries) >= maxCached {
 			cache.entries = map[cacheKey]func() (*Schema, error){}
 		}
-		entry = sync.OnceValues(func() (*Schema, error) { return compile(raw, draft) })
+		entry = sync.OnceValues(func() (*Schema, error) { return newSchema(strings.Clone(raw), draft) })
 		cache.entries[key] = entry
 	}
 	cache.Unlock()
 	return entry()
 }
 
-func compile(raw string, draft *jsonschema.Draft) (*Schema, error) {
+func newSchema(raw string, draft *jsonschema.Draft) (*Schema, error) {
+	s := &Schema{}
+	if _, err := s.compile(raw, draft); err != nil {
+		return nil, err
+	}
+	s.root = sync.OnceValue(func() *jsonschema.Schema {
+		root, _ := s.compile(raw, draft) // it has succeeded once
+		return root
+	})
+	return s, nil
+}
+
+func (s *Schema) compile(raw string, draft *jsonschema.Draft) (*jsonschema.Schema, error) {
 	document, err := decode(raw)
 	if err != nil {
 		return nil, err
@@ -88,16 +101,16 @@ func compile(raw string, draft *jsonschema.Draft) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{}
 	compiler := s.newCompiler(draft, subschemas)
 	if err := compiler.AddResource(baseURL, document); err != nil {
 		return nil, err
 	}
-	if s.root, err = compiler.Compile(baseURL); err != nil {
+	root, err := compiler.Compile(baseURL)
+	if err != nil {
 		return nil, explain(err, subschemas)
 	}
 	metered := map[*jsonschema.Schema]bool{}
-	s.budget.meter(s.root, metered)
+	s.budget.meter(root, metered)
 	// Validation can reach a dynamic anchor that no keyword leads to.
 	for _, sub := range subschemas {
 		if sub.Keyword("$dynamicAnchor").Exists() {
@@ -106,7 +119,7 @@ func compile(raw string, draft *jsonschema.Draft) (*Schema, error) {
 			}
 		}
 	}
-	return s, nil
+	return root, nil
 }
 
 func (s *Schema) newCompiler(draft *jsonschema.Draft, subschemas []*Subschema) *jsonschema.Compiler {
@@ -164,7 +177,7 @@ func (s *Schema) Validate(raw string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.budget.reset(len(raw))
-	err = s.root.Validate(value)
+	err = s.root().Validate(value)
 	switch {
 	case s.budget.ended != nil:
 		return s.budget.ended
