@@ -33,7 +33,13 @@ name: The requests in a batch are answered
 when: {revision: "2025-03-26"}
 connection: alone
 steps:
-  - call: [{method: "${harmless}"}, {method: "${harmless}"}]
+  - send: [{method: "${harmless}"}, {method: "${harmless}"}]
+    as: batch
+  - call: {method: "${harmless}"}
+    check: jsonrpc.batch-received
+  # Many servers drop a batch in silence. Once a later request is answered, a short wait is enough.
+  - answer: batch
+    timeout: 2s
     check:
       jsonrpc.batch-received: [{result: {$absent: false}}, {result: {$absent: false}}]
 ---

@@ -1,8 +1,16 @@
-name: An unknown version is met with a real one
+name: An unknown version is met with a real one, and the end of input with an exit
 when: {revision: handshake}
 connection: bare
 steps:
   - do: initialize-as-a-stranger
+  # The exit is judged here because this client declares nothing that the server could ask for:
+  # a request of the server's that crossed the end of its input would keep it waiting, by chance.
+  - send: {method: notifications/initialized}
+    when: &stdio {transport: stdio}
+  - close: input
+    when: *stdio
+    timeout: 5s
+    check: stdio.exits-on-eof
 ---
 # On stdio this would cost one more process.
 name: A supported version is met with the same one

@@ -2,7 +2,7 @@
   level: ADVICE
   capability: prompts
   rule: A prompt that is listed can be fetched with the arguments that it marks as required.
-  fix: 'Make prompts/get accept each listed name, and mark every argument that it needs with "required": true.'
+  fix: 'Fix what the error names, and mark every argument that the prompt needs with "required": true. List it only for clients that can use it.'
   spec: server/prompts#getting-a-prompt
   unneeded: the server lists no prompts
 

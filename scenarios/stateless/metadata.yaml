@@ -5,21 +5,22 @@ steps:
     as: discovered
     check:
       stateless.discover-implemented: {result: {$absent: false}}
-  - call: {method: "${harmless}", params: {_meta: {io.modelcontextprotocol/protocolVersion: "1999-01-01"}}}
-    as: refusal
-    check:
-      stateless.unsupported-version:
-        error: {code: -32022, data: {supported: {$contains: "${revision}"}, requested: "1999-01-01"}}
-  - answer: refusal
-    when: {transport: http}
-    check:
-      stateless.unsupported-version: {$http: {status: 400}}
-  - each: refusal.error.data.supported
-    when: {has: discovered.result.supportedVersions}
+  # Servers that choose an era by comparing dates treat these two differently.
+  - each: ["2099-01-01", "1900-01-01"]
+    as: version
     steps:
-      - answer: discovered
+      - call: {method: "${harmless}", params: {_meta: {io.modelcontextprotocol/protocolVersion: "${version}"}}}
+        as: refusal
         check:
-          stateless.versions-agree: {result: {supportedVersions: {$contains: "${item}"}}}
+          stateless.unsupported-version:
+            error: {code: -32022, data: {supported: {$contains: "${revision}"}, requested: "${version}"}}
+            $oneOf: [{$http: {status: 400}}, {$http: {$absent: true}}]
+      - each: refusal.error.data.supported
+        when: {has: discovered.result.supportedVersions}
+        steps:
+          - answer: discovered
+            check:
+              stateless.versions-agree: {result: {supportedVersions: {$contains: "${item}"}}}
 ---
 name: Each request must carry its own metadata
 when: {revision: stateless}
@@ -29,7 +30,7 @@ steps:
     omit: ['params._meta.io\.modelcontextprotocol/clientCapabilities']
     subject: clientCapabilities
     check: &refused
-      stateless.meta-required: {error: {code: -32602}, $oneOf: [{$http: {$absent: true}}, {$http: {status: 400}}]}
+      stateless.meta-required: {error: {code: -32602}, $oneOf: [{$http: {status: 400}}, {$http: {$absent: true}}]}
   - call: {method: "${harmless}"}
     when: &http {transport: http}
     omit: &version ['params._meta.io\.modelcontextprotocol/protocolVersion']

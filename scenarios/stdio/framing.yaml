@@ -21,7 +21,7 @@ steps:
   - do: long-line
 ---
 name: The server exits when its input closes
-when: {transport: stdio}
+when: {transport: stdio, revision: stateless}
 connection: alone
 steps:
   - close: input
