@@ -72,7 +72,11 @@ func judgeDeclarations(_ context.Context, t *Target, play *script.Play, _ gjson.
 			judgeDeclared(ruleOf(play, templatesServed), listing)
 		}
 	}
-	ruleOf(play, servedAreDeclared).pass("")
+	if declared := ruleOf(play, servedAreDeclared); t.announcedCapabilities() {
+		declared.pass("")
+	} else {
+		declared.blockedBy(t.openingRule(), "the server announced no capabilities at all")
+	}
 	return nil
 }
 
@@ -87,8 +91,24 @@ func judgeDeclared(served rule, listing *Listing) {
 
 // undeclared records that the reply shows a capability which the server did not declare.
 func (t *Target) undeclared(play *script.Play, capability string, reply *script.Reply) {
-	ruleOf(play, servedAreDeclared).about(capability).violate(
-		fmt.Sprintf("the server has %s, but its capabilities lack %[1]q", capability), "", t.Opening, reply)
+	if t.announcedCapabilities() {
+		ruleOf(play, servedAreDeclared).about(capability).violate(
+			fmt.Sprintf("the server has %s, but its capabilities lack %[1]q", capability), "", t.Opening, reply)
+	}
+}
+
+// announcedCapabilities is false if the server left its capabilities out altogether, which is a finding of its own.
+func (t *Target) announcedCapabilities() bool { return t.Opening.Result.Get("capabilities").IsObject() }
+
+// openingRule names the requirement that a server with no capabilities has broken.
+func (t *Target) openingRule() string {
+	switch {
+	case spec.Handshake.Has(t.Revision):
+		return "lifecycle.initialize-result-shape"
+	case t.Opening.Result.Exists():
+		return "stateless.discover-result-shape"
+	}
+	return "stateless.discover-implemented"
 }
 
 func judgeTemplatePlace(play *script.Play, resources *Listing) (misplaced bool) {
