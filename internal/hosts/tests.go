@@ -38,7 +38,7 @@ var tests = map[string]func(*rule, *tool) string{
 	},
 	"root-lacks": func(r *rule, t *tool) string {
 		found := slices.DeleteFunc(slices.Clone(r.Keywords), func(keyword string) bool { return !t.input.Get(keyword).Exists() })
-		return t.problemIf(len(found) > 0, "its input schema has %s at the root", strings.Join(found, " and "))
+		return t.problemIf(len(found) > 0, "its input schema has %s at the root", strings.Join(found, ", "))
 	},
 	"arguments-match": anySubschema("is not an accepted argument name", func(r *rule, sub *toolschema.Subschema) bool {
 		return sub.Under == "properties" && sub.Parent.Parent == nil && !r.Pattern.MatchString(sub.Name)
