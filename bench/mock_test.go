@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -138,35 +137,36 @@ func listeningMock(b *testing.B, clients int, argv []string) (*mockProcess, func
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
 	address := net.JoinHostPort("127.0.0.1", port)
 	p := startMockProcess(b, append(argv, address)...)
-	pool := &http.Transport{MaxIdleConnsPerHost: clients}
-	b.Cleanup(pool.CloseIdleConnections)
-	NewWithT(b).Eventually(func() error { return postMockCalls(pool, address, 1) }, "30s").Should(Succeed())
+	NewWithT(b).Eventually(func() error { return postMockCalls(address, 1) }, "30s").Should(Succeed())
 	return p, func(calls int) error {
 		var group errgroup.Group
 		for range clients {
-			group.Go(func() error { return postMockCalls(pool, address, calls/clients) })
+			group.Go(func() error { return postMockCalls(address, calls/clients) })
 		}
 		return group.Wait()
 	}
 }
 
-func postMockCalls(pool *http.Transport, address string, count int) error {
-	header := http.Header{
-		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
-		spec.HeaderVersion: {string(spec.Stateless.Newest())}, spec.HeaderMethod: {"tools/call"}, spec.HeaderName: {mockTool},
+// postMockCalls writes to a socket itself: on few cores, net/http's client would be most of what is measured.
+func postMockCalls(address string, count int) error {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return err
 	}
+	defer conn.Close()
+	head := fmt.Sprintf("POST /mcp HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"+
+		"%s: %s\r\n%s: tools/call\r\n%s: %s\r\n", address, spec.HeaderVersion, spec.Stateless.Newest(), spec.HeaderMethod, spec.HeaderName, mockTool)
+	responses := bufio.NewReader(conn)
 	for id := range count {
-		request, err := http.NewRequest(http.MethodPost, "http://"+address+"/mcp", bytes.NewReader(mockCall(id)))
+		call := mockCall(id)
+		if _, err := fmt.Fprintf(conn, "%sContent-Length: %d\r\n\r\n%s", head, len(call), call); err != nil {
+			return err
+		}
+		response, err := http.ReadResponse(responses, nil)
 		if err != nil {
 			return err
 		}
-		request.Header = header
-		response, err := pool.RoundTrip(request)
-		if err != nil {
-			return err
-		}
-		body, err := io.ReadAll(response.Body)
-		if response.Body.Close(); err != nil || !strings.Contains(string(body), mockAnswer) {
+		if body, err := io.ReadAll(response.Body); err != nil || !bytes.Contains(body, []byte(mockAnswer)) {
 			return fmt.Errorf("got %q, %w", body, err)
 		}
 	}

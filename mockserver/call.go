@@ -87,8 +87,8 @@ func (c *call) agree() (refusal reply, refused bool) {
 		c.agreement = c.session.agreed()
 		return reply{}, false
 	}
-	version, level := c.Meta(spec.MetaVersion), c.Meta(spec.MetaLogLevel)
-	c.agreement = agreement{capabilities: c.Meta(spec.MetaCapabilities), logLevel: level.Str, ready: true}
+	version, capabilities, level := statedIn(c.Message)
+	c.agreement = agreement{capabilities: capabilities, logLevel: level.Str, ready: true}
 	switch {
 	case c.Method == "initialize" && !version.Exists():
 		return c.server.unsupported(c.Params.Get("protocolVersion").String()), true
@@ -103,6 +103,22 @@ func (c *call) agree() (refusal reply, refused bool) {
 		return invalidf("Invalid log level: %s", level.Raw), true
 	}
 	return reply{}, false
+}
+
+// statedIn returns what a request's _meta says of the client. It reads it once, since every stateless request pays for that.
+func statedIn(request *wire.Message) (version, capabilities, logLevel gjson.Result) {
+	request.Params.Get("_meta").ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case spec.MetaVersion:
+			version = value
+		case spec.MetaCapabilities:
+			capabilities = value
+		case spec.MetaLogLevel:
+			logLevel = value
+		}
+		return true
+	})
+	return version, capabilities, logLevel
 }
 
 func (s *Server) unsupported(requested string) reply {

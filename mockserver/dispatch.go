@@ -25,7 +25,7 @@ func sole(frame *wire.Event) *wire.Message {
 // revisionOf says in which revision to take a message. The client's other signs of one are its
 // session, and hint: the version header, or on stdio the revision of its last frame.
 func (s *Server) revisionOf(message *wire.Message, negotiated, hint spec.Revision) spec.Revision {
-	stated := message.Meta(spec.MetaVersion)
+	stated, _, _ := statedIn(message)
 	asked := spec.Revision(stated.String())
 	switch {
 	case stated.Exists() && (negotiated == "" || !asked.Known() || spec.Stateless.Has(asked)) && s.newest(spec.Stateless) != "":

@@ -33,7 +33,7 @@ func rebindingFlaw(request *http.Request) string {
 
 // headerFlaw says how the headers of a stateless request fail to mirror its body, or returns "".
 func (x *exchange) headerFlaw(request *wire.Message) string {
-	version := request.Meta(spec.MetaVersion)
+	version, _, _ := statedIn(request)
 	if !request.IsRequest() || version.Type != gjson.String || request.JSON.Get("method").Type != gjson.String {
 		return "" // the body has a fault of its own
 	}

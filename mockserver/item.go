@@ -50,6 +50,9 @@ type promptArgument struct {
 	Required    bool   `yaml:"required" json:"required,omitempty"`
 }
 
+// anyArguments is the input schema of a tool that gives none.
+const anyArguments = `{"type":"object","properties":{}}`
+
 var (
 	commonKeys = []string{
 		"name", "title", "description", "icons", "_meta", "revisions", "hidden", "newPage",
@@ -77,7 +80,7 @@ func readItem(list spec.List, node yamlfile.Node) (*item, error) {
 	}
 	it.Name = cmp.Or(it.Name, it.key)
 	if list.Field == "tools" && it.InputSchema == nil {
-		it.InputSchema = json.RawMessage(`{"type":"object","properties":{}}`)
+		it.InputSchema = json.RawMessage(anyArguments)
 	}
 	if it.URITemplate != "" {
 		var err error

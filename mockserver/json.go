@@ -25,7 +25,8 @@ func with(object, key, value string) string {
 	if len(object) == len("{}") {
 		separator = ""
 	}
-	return object[:len(object)-1] + separator + quote(key) + ":" + value + "}"
+	var room [64]byte
+	return object[:len(object)-1] + separator + string(gjson.AppendJSONString(room[:0], key)) + ":" + value + "}"
 }
 
 func withText(object, key, text string) string {

@@ -37,7 +37,7 @@ type view struct {
 type entry struct {
 	*item
 	json func() string
-	// schema is nil if the input schema does not compile: a mock may offer such a tool on purpose.
+	// schema is nil if the input schema refuses nothing, or does not compile: a mock may offer such a tool on purpose.
 	schema   func() *toolschema.Schema
 	mirrored func() []toolschema.HeaderParam
 }
@@ -67,6 +67,9 @@ func newEntry(it *item, revision spec.Revision) *entry {
 		item: it,
 		json: sync.OnceValue(func() string { return it.listing(revision) }),
 		schema: sync.OnceValue(func() *toolschema.Schema {
+			if string(it.InputSchema) == anyArguments {
+				return nil
+			}
 			if schema, err := toolschema.Compile(gjson.ParseBytes(it.InputSchema), revision); err == nil {
 				return schema
 			}
