@@ -30,6 +30,7 @@ var _ = Describe("the default mock", Ordered, ContinueOnFailure, func() {
 	}
 
 	BeforeAll(func(ctx context.Context) {
+		python := testenv.Field("python", "bin", "python")
 		dir, source := GinkgoT().TempDir(), testenv.Root("fixtures", "clients")
 		cli, goClient := filepath.Join(dir, "mcp-conform"), filepath.Join(dir, "go-client")
 		run(ctx, "go", "build", "-C", testenv.Root("cmd", "mcp-conform"), "-o", cli)
@@ -40,7 +41,7 @@ var _ = Describe("the default mock", Ordered, ContinueOnFailure, func() {
 			"Go":           {goClient},
 			"TypeScript 1": {"node", filepath.Join(source, "typescript.cjs")},
 			"TypeScript 2": {"node", filepath.Join(source, "typescript.cjs"), "--v2"},
-			"Python":       {testenv.Field("python", "bin", "python"), filepath.Join(source, "python.py")},
+			"Python":       {python, filepath.Join(source, "python.py")},
 		}
 	})
 
