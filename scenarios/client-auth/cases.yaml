@@ -120,7 +120,7 @@
   announce: auth/2025-03-26-oauth-endpoint-fallback
   revisions: 2025-03-26
   authorities: 0
-  server: {registration: dynamic, tokenMethods: none, noRefresh: true, resourceMetadataAt: none, serverMetadataAt: none}
+  server: {registration: dynamic, tokenMethods: none, noRefresh: true, resourceMetadataAt: none, serverMetadataAt: none, callback: {iss: ''}}
   expect: {reach: token, check: client.auth-default-endpoints}
 
 - name: The resource metadata names another resource
@@ -167,6 +167,12 @@
   announce: auth/token-endpoint-auth-post
   revisions: 2025-06-18..
   server: {<<: *plain, tokenMethods: client_secret_post}
+
+- name: The token endpoint on the server's own origin takes the secret in the form
+  announce: auth/2025-03-26-oauth-metadata-backcompat
+  revisions: 2025-03-26
+  authorities: 0
+  server: {<<: *legacy, tokenMethods: client_secret_post}
 
 - name: The token endpoint takes public clients
   announce: auth/token-endpoint-auth-none
@@ -225,6 +231,13 @@
   revisions: 2026-07-28..
   server: {<<: *plain, serverMetadata: *unpromised, callback: {iss: ''}}
   expect: {after: authorization, reach: token, check: client.auth-iss-optional}
+
+- name: The response has the right iss, which the metadata does not promise
+  announce: auth/iss-supported
+  revisions: 2026-07-28..
+  needs: client.auth-iss-optional
+  server: {<<: *plain, serverMetadata: *unpromised}
+  expect: {after: authorization, reach: token, check: client.auth-iss-unpromised-accepted}
 
 # Scopes
 
@@ -289,3 +302,8 @@
   authorities: 0
   server: {<<: *legacy, noRefresh: false, tokenUses: 1}
   expect: *renews
+
+- name: Tokens expire within the margin at which libraries refresh ahead of time
+  announce: auth/metadata-default
+  revisions: 2025-06-18..
+  server: {<<: *plain, noRefresh: false, tokenLifetime: 9s}

@@ -89,13 +89,29 @@
   transports: [http]
   untested: *unreached
 
+- id: client.auth-iss-unpromised-accepted
+  level: {2026-07-28..: MUST}
+  rule: The client goes on when the iss is right, even though the metadata promises none.
+  fix: Compare an iss that is present with the issuer. Do not refuse it for being unannounced.
+  spec: basic/authorization#authorization-response-validation
+  transports: [http]
+  untested: *unreached
+
 - id: client.auth-resource-sent
   level: {2025-06-18..: MUST}
   rule: Authorization and token requests have a resource parameter.
-  fix: Send resource with the authorization request and with every token request, a refresh included, whether or not the server supports it.
+  fix: Send resource with the authorization request and with the token request, whether or not the server supports it.
   spec: basic/authorization#resource-parameter-implementation
   transports: [http]
   untested: *unreached
+
+- id: client.auth-resource-sent-on-refresh
+  level: {2025-06-18..: MUST}
+  rule: A refresh, like any token request, has a resource parameter.
+  fix: Add resource to the refresh_token grant. Most OAuth libraries leave it out.
+  spec: basic/authorization#resource-parameter-implementation
+  transports: [http]
+  unneeded: the client did not use a refresh token
 
 - id: client.auth-resource-canonical
   level: {2025-06-18..: MUST}

@@ -49,7 +49,7 @@ func (s *Server) authorize(a *authority, v *visit) *answer {
 	if s.objects(judgeCodeRequest(v, g, query)) {
 		return v.refuse(http.StatusBadRequest, "invalid_request", "")
 	}
-	s.judgeResource(v, "the authorization request", g.resource)
+	s.judgeResource(v, ruleResource, "the authorization request", g.resource)
 	s.judgeScopes(v, g)
 
 	code := rand.Text()
@@ -108,8 +108,8 @@ func judgeCodeRequest(v *visit, g *grant, query url.Values) bool {
 		wantsCode
 }
 
-func (s *Server) judgeResource(v *visit, request, resource string) {
-	if v.judge(ruleResource, resource != "", "%s has no resource parameter", request) && s.told.url != nil {
+func (s *Server) judgeResource(v *visit, id, request, resource string) {
+	if v.judge(id, resource != "", "%s has no resource parameter", request) && s.told.url != nil {
 		// A client that takes up the metadata's own false claim has one fault, judged where that is the point.
 		_, falsified := s.config.ResourceMetadata["resource"]
 		v.judge(ruleCanonical, falsified || oauth.Identifies(resource, s.told.url),

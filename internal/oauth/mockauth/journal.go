@@ -83,7 +83,7 @@ var Judges = []string{
 	ruleResourceOrder, ruleServerOrder, ruleVersionHeader,
 	ruleWellFormed, ruleRedirectSecure, ruleRedirectRegistered, ruleApplicationType, ruleNative, ruleRefreshGrant,
 	ruleDocumentUsed, ruleDocumentURL, ruleDocumentOffered, ruleBinding,
-	rulePKCE, ruleS256, ruleState, ruleResource, ruleCanonical,
+	rulePKCE, ruleS256, ruleState, ruleResource, ruleResourceOnRefresh, ruleCanonical,
 	ruleScopeChallenge, ruleScopeMetadata, ruleScopeOmitted, ruleOffline, ruleStepUp, ruleScopesKept, ruleRetryLimit,
 	ruleTokenMethod, ruleRotation, ruleCredentials, ruleAssertion,
 	ruleBearer, ruleQuery, ruleIssued,
@@ -107,6 +107,7 @@ const (
 	ruleS256               = "client.auth-pkce-s256"
 	ruleState              = "client.auth-state-sent"
 	ruleResource           = "client.auth-resource-sent"
+	ruleResourceOnRefresh  = "client.auth-resource-sent-on-refresh"
 	ruleCanonical          = "client.auth-resource-canonical"
 	ruleScopeChallenge     = "client.auth-scope-from-challenge"
 	ruleScopeMetadata      = "client.auth-scope-from-metadata"

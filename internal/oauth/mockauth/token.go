@@ -66,7 +66,11 @@ func (s *Server) issue(a *authority, v *visit) *answer {
 	if g == nil || s.objects(g.client.ID == client.ID) {
 		return v.refuse(http.StatusBadRequest, "invalid_grant", "")
 	}
-	s.judgeResource(v, "the token request with grant_type "+grantType, form.Get("resource"))
+	if grantType != oauth.RefreshGrant {
+		s.judgeResource(v, ruleResource, "the token request with grant_type "+grantType, form.Get("resource"))
+	} else if g.resource != "" { // a client that never sends it has one fault, not two
+		s.judgeResource(v, ruleResourceOnRefresh, "the refresh request", form.Get("resource"))
+	}
 	granted := *g
 	granted.resource, granted.scopes = cmp.Or(form.Get("resource"), g.resource), oauth.Missing(g.scopes, s.config.Withheld)
 	return s.mint(v, &granted, form)
