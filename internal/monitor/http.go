@@ -182,7 +182,7 @@ func (m *Monitor) exchangeEnd(event *wire.Event) {
 		case request.answered:
 		case s.head == nil || event.Err != nil && !s.spoke:
 			request.withdraw()
-		case request.stateless():
+		case request.stateless() && m.options.Transport == wire.HTTP:
 			request.release()
 		}
 	}

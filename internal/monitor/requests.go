@@ -96,7 +96,7 @@ func (c *call) judgeID() {
 			c.pass("http.one-stream-per-message")
 		}
 	}
-	if inFlight {
+	if inFlight && (!twin.cancelled || c.stream == nil) {
 		// There is no telling which of the two an answer is for.
 		twin.broken, c.broken, sender.garbled = true, true, true
 	}
@@ -131,9 +131,10 @@ func (c *call) release() {
 	}
 }
 
-// withdraw forgets a request that HTTP turned away, and that its sender may therefore send again.
+// withdraw frees the id of a request that was refused or lost on the way, since its sender may
+// send it again. It may have got through even so, and an answer to it stays lawful.
 func (c *call) withdraw() {
-	c.release()
+	c.cancelled = true
 	c.sender().issued.remove(idKey(c.ID))
 	c.sender().withdrew = true
 }

@@ -160,6 +160,19 @@ var _ = Describe("Watching a server", func() {
 			a 200 JSON
 			a < {{"id":1,"result":{}}
 			g < {{"method":"notifications/progress","params":{"progressToken":1,"progress":1}}`, ""),
+		Entry("over HTTP+SSE, an answer may outlive a POST that was dropped or refused", `
+			g GET
+			g 200 STREAM
+			g < endpoint /mcp
+			a POST
+			a > {{"id":1,"method":"ping"}
+			a end
+			b POST
+			b > {{"id":2,"method":"ping"}
+			b 500 JSON
+			b < {{"id":null,"error":{"code":-32000,"message":""}}
+			g < {{"id":1,"result":{}}
+			g < {{"id":2,"result":{}}`, ""),
 		Entry("a request on two streams", httpHandshake+`
 			g GET
 			g 200 STREAM

@@ -30,6 +30,7 @@ var shorthand = strings.NewReplacer(
 // eventsOf reads a transcript. On stdio a line is "> FRAME" from the client or "< FRAME" from the
 // server. Over HTTP it begins with the name of its exchange: "a POST Name=value", "a > FRAME",
 // "a 200 Name=value", "a < FRAME" or "a end". A frame on an event stream may begin with "id=ID".
+// HTTP+SSE begins with a GET, whose first event is "endpoint URI".
 func eventsOf(transcript string) (events []*wire.Event) {
 	exchanges := map[string]*wire.Exchange{}
 	for line := range strings.Lines(shorthand.Replace(transcript)) {
@@ -69,6 +70,9 @@ func readAnswer(event *wire.Event, text string) {
 			event.SSE.ID, text, _ = strings.Cut(text, " ")
 		}
 	}
+	if address, announced := strings.CutPrefix(text, "endpoint "); announced {
+		event.Kind, event.SSE.Type, text = wire.Signal, "endpoint", address
+	}
 	event.Raw = []byte(text)
 }
 
@@ -87,6 +91,9 @@ func watch(judged result.Role, revision spec.Revision, transcript string) *verdi
 	options := monitor.Options{Judged: judged, Revision: revision, Transport: wire.Stdio, Ledger: &verdict.Ledger{}}
 	if events[0].HTTP != nil {
 		options.Transport = wire.HTTP
+		if events[0].HTTP.Method == http.MethodGet {
+			options.Transport = wire.HTTPSSE
+		}
 	}
 	watcher := monitor.New(options)
 	for _, event := range events {
