@@ -17,7 +17,9 @@ import (
 
 // selection is the scenarios to play and the checks to report, for a target in either role.
 type selection struct {
-	scenarios           []*script.Scenario
+	scenarios []*script.Scenario
+	// ids are those of the role's requirements and of the user's scenarios.
+	ids                 []string
 	only, skip, require []string
 	// ownOnly is set when the user's scenarios run instead of the suite.
 	ownOnly bool
@@ -33,34 +35,33 @@ func newSelection(role result.Role, options *Options, suite func() []*script.Sce
 		s.scenarios = slices.Clone(suite())
 	}
 	s.scenarios = append(s.scenarios, own...)
-	var ids []string
 	for _, requirement := range spec.Builtin().Requirements {
 		if requirement.Binds(role) {
-			ids = append(ids, requirement.ID)
+			s.ids = append(s.ids, requirement.ID)
 		}
 	}
 	for _, scenario := range own {
-		ids = append(ids, scenario.ID)
+		s.ids = append(s.ids, scenario.ID)
 	}
 	for _, pattern := range slices.Concat(s.only, s.skip, s.require) {
-		if !slices.ContainsFunc(ids, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) {
-			return nil, suggest.Unknown("check", pattern, ids)
+		if !slices.ContainsFunc(s.ids, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) {
+			return nil, suggest.Unknown("check", pattern, s.ids)
 		}
 	}
-	s.dropUnneeded(ids)
+	s.dropUnneeded()
 	return s, nil
 }
 
 // dropUnneeded drops the scenarios that judge nothing wanted. A wanted rule that only the monitor
 // judges may be provoked by any scenario of the suite, so all of those then stay.
-func (s *selection) dropUnneeded(ids []string) {
+func (s *selection) dropUnneeded() {
 	scripted := map[string]bool{}
 	for _, scenario := range s.scenarios {
 		for _, id := range scenario.Judges {
 			scripted[id] = true
 		}
 	}
-	watched := slices.ContainsFunc(ids, func(id string) bool { return s.wants(id) && !scripted[id] })
+	watched := slices.ContainsFunc(s.ids, func(id string) bool { return s.wants(id) && !scripted[id] })
 	s.scenarios = slices.DeleteFunc(s.scenarios, func(scenario *script.Scenario) bool {
 		if scenario.Own && glob.MatchAny(s.skip, scenario.ID) {
 			return true

@@ -1,0 +1,114 @@
+// Package conformgomega has Gomega matchers for frames, for what a mock received, and for reports.
+// Patterns are those of scenario files, in YAML or JSON.
+package conformgomega
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/onsi/gomega/format"
+	"github.com/onsi/gomega/types"
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+// MatchFrame succeeds if a frame matches the pattern. The frame may be a string, bytes or a mockserver.Message.
+func MatchFrame(want string) types.GomegaMatcher { return &frameMatcher{want: want} }
+
+// HaveReceived succeeds if a mock from mockserver.Start, or a list of its messages, has one that
+// matches the pattern. With a mock, it can be polled by Eventually.
+func HaveReceived(want string) types.GomegaMatcher { return &receivedMatcher{want: want} }
+
+type frameMatcher struct {
+	want       string
+	frame      []byte
+	mismatches []pattern.Mismatch
+}
+
+func (m *frameMatcher) Match(actual any) (bool, error) {
+	switch actual := actual.(type) {
+	case string:
+		m.frame = []byte(actual)
+	case []byte:
+		m.frame = actual
+	case json.RawMessage:
+		m.frame = actual
+	case mockserver.Message:
+		m.frame = actual.Raw
+	default:
+		return false, fmt.Errorf("MatchFrame takes a string, bytes or a mockserver.Message, not\n%s", format.Object(actual, 1))
+	}
+	if !json.Valid(m.frame) {
+		return false, fmt.Errorf("the frame is not JSON: %q", m.frame)
+	}
+	want, err := compile(m.want)
+	if err != nil {
+		return false, err
+	}
+	m.mismatches = want.Match(gjson.ParseBytes(m.frame), pattern.Scope{})
+	return len(m.mismatches) == 0, nil
+}
+
+func (m *frameMatcher) FailureMessage(any) string {
+	return fmt.Sprintf("Expected the frame\n    %s\nto match %s\n    %s", m.frame, m.want, pattern.Summary(m.mismatches))
+}
+
+func (m *frameMatcher) NegatedFailureMessage(any) string {
+	return fmt.Sprintf("Expected the frame\n    %s\nnot to match %s", m.frame, m.want)
+}
+
+type receivedMatcher struct {
+	want     string
+	messages []mockserver.Message
+	found    []byte
+}
+
+func (m *receivedMatcher) Match(actual any) (bool, error) {
+	switch actual := actual.(type) {
+	case *mockserver.Running:
+		m.messages = actual.Received()
+	case []mockserver.Message:
+		m.messages = actual
+	default:
+		return false, fmt.Errorf("HaveReceived takes a running mock or its messages, not\n%s", format.Object(actual, 1))
+	}
+	want, err := compile(m.want)
+	if err != nil {
+		return false, err
+	}
+	for _, message := range m.messages {
+		if m.found = message.Raw; json.Valid(m.found) && want.Matches(gjson.ParseBytes(m.found), pattern.Scope{}) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (m *receivedMatcher) FailureMessage(any) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Expected the mock to have received %s\nIt received %d:", m.want, len(m.messages))
+	for _, message := range m.messages {
+		fmt.Fprintf(&text, "\n    %s", message.Raw)
+	}
+	return text.String()
+}
+
+func (m *receivedMatcher) NegatedFailureMessage(any) string {
+	return fmt.Sprintf("Expected the mock not to have received %s\nIt received:\n    %s", m.want, m.found)
+}
+
+func compile(text string) (*pattern.Pattern, error) {
+	documents, err := yamlfile.Parse("pattern", []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if len(documents) != 1 {
+		return nil, errors.New("a pattern is one YAML or JSON value")
+	}
+	return pattern.Compile(documents[0], pattern.Options{})
+}

@@ -1,0 +1,127 @@
+package conformance_test
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	. "github.com/mcp-conform/mcp-conform/conformance/conformgomega"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+var _ = Describe("finding what a server speaks", func() {
+	DescribeTable("tests the newest revision of each era", func(revisions string, want ...string) {
+		report := run(piped(serve("revisions: "+revisions)), conformance.Options{})
+		Expect(grounds(report)).To(Equal(want))
+		Expect(report).To(Conform())
+	},
+		Entry(nil, "all", "2025-11-25 stdio", "2026-07-28 stdio"),
+		Entry(nil, "..2025-03-26", "2025-03-26 stdio"),
+		Entry(nil, "stateless", "2026-07-28 stdio"),
+	)
+
+	It("notes what --spec all finds unspoken, and fails only on a named revision", func() {
+		target := piped(serve("revisions: [2024-11-05, 2025-06-18]"))
+		report := run(target, conformance.Options{Revisions: []string{"all"}})
+		Expect(grounds(report)).To(Equal([]string{"2024-11-05 stdio", "2025-06-18 stdio"}))
+		Expect(report.Runs[1].Notes).To(HaveLen(3))
+		Expect(report).To(Conform())
+
+		for _, revision := range []string{"2025-11-25", "2026-07-28"} {
+			report = run(target, conformance.Options{Revisions: []string{revision}})
+			Expect(report.Runs).To(ConsistOf(HaveField("Unspoken", Not(BeEmpty()))))
+			Expect(report.Outcome(result.Fail)).To(Equal(result.Findings))
+		}
+	})
+
+	It("goes on when an older server never answers server/discover", func() {
+		report := run(piped(serve("revisions: handshake", "silence@server/discover")), conformance.Options{})
+		Expect(grounds(report)).To(Equal([]string{"2025-11-25 stdio"}))
+		Expect(report).To(Conform())
+	})
+
+	It("goes on when an older server dies of server/discover", func() {
+		mock := serve("{revisions: handshake, fault: {on: {request: {method: server/discover}}, drop: true, end: connection}}")
+		report := run(piped(mock), conformance.Options{})
+		Expect(grounds(report)).To(Equal([]string{"2025-11-25 stdio"}))
+		Expect(report).To(Conform())
+	})
+
+	It("detects the HTTP transport", func() {
+		mock := serve("name: plain")
+		Expect(grounds(run(conformance.Target{URL: mock.URL}, conformance.Options{}))).To(Equal([]string{"2025-11-25 http", "2026-07-28 http"}))
+		Expect(grounds(run(conformance.Target{URL: mock.SSEURL}, conformance.Options{}))).To(ConsistOf(HaveSuffix(" sse")))
+	})
+
+	It("says that a wrong path is no endpoint", func() {
+		report := run(conformance.Target{Handler: http.NotFoundHandler()}, conformance.Options{})
+		Expect(report.Runs).To(ConsistOf(HaveField("Error", ContainSubstring("is not an MCP endpoint"))))
+		Expect(report.Outcome(result.Fail)).To(Equal(result.CouldNotRun))
+	})
+
+	It("does not start a server at a URL that already answers", func() {
+		report := run(conformance.Target{URL: serve("").URL, Command: []string{"never-started"}}, conformance.Options{})
+		Expect(report.Runs).To(ConsistOf(HaveField("Error", ContainSubstring("already answers"))))
+	})
+
+	It("ends when its context does", func() {
+		ctx, cancel := context.WithCancel(context.Background())
+		_, err := conformance.Run(ctx, piped(serve("", "silence")), conformance.Options{Progress: func(int, int) { cancel() }})
+		Expect(err).To(MatchError(context.Canceled))
+	})
+})
+
+var _ = Describe("scheduling", func() {
+	It("gives the same verdicts with one job, with many, and on a server that allows one instance", func() {
+		want := statuses(run(piped(serve("", "jsonrpc.method-not-found")), conformance.Options{}))
+		Expect(want).To(HaveKeyWithValue("2025-11-25 jsonrpc.method-not-found", result.Fail))
+		for _, jobs := range []int{1, 2, 16} {
+			Expect(statuses(run(piped(serve("", "jsonrpc.method-not-found")), conformance.Options{Jobs: jobs}))).To(Equal(want))
+		}
+		Expect(statuses(run(exclusive(piped(serve("", "jsonrpc.method-not-found"))), conformance.Options{}))).To(Equal(want))
+	})
+})
+
+var _ = Describe("picking checks", func() {
+	It("reports only what is asked for, and repeats it in the rerun line", func() {
+		mock := serve("", "jsonrpc.method-not-found")
+		report := run(conformance.Target{URL: mock.URL}, conformance.Options{Only: []string{"jsonrpc.method-*"}, Skip: []string{"*known"}})
+		Expect(report.Runs[0].Checks).To(ConsistOf(And(
+			HaveField("Status", result.Fail),
+			HaveField("Rerun", "mcp-conform run --only jsonrpc.method-not-found --url "+mock.URL),
+		)))
+		Expect(mock.Received("tools/call")).To(BeEmpty())
+	})
+
+	It("fails when a required check was not tested", func() {
+		report := run(piped(serve("name: bare")), conformance.Options{Require: []string{"prompts.*"}})
+		Expect(report.Outcome(result.Fail)).To(Equal(result.Findings))
+	})
+
+	It("plays a user's scenario in place of the suite, under the monitor's eye", func() {
+		path := writeFile("sum.yaml", `
+name: Adding works
+steps:
+  - call: {method: tools/call, params: {name: add, arguments: {}}}
+    expect: {result: {content: [{text: "8"}]}}`)
+		report := run(piped(serve(`tools: [{name: add, text: "9"}]`)), conformance.Options{Scenarios: []string{path}})
+		Expect(report.Runs[0].Check("adding-works")).To(And(HaveField("Status", result.Fail), HaveField("Source", HavePrefix(path))))
+		Expect(report).To(HaveVerdict("tools.call-result-shape", result.Pass))
+		Expect(report.Runs[0].Check("jsonrpc.method-not-found")).To(BeNil())
+		Expect(conformance.CheckIDs(conformance.Options{Scenarios: []string{path}})).To(ContainElement("adding-works"))
+	})
+
+	It("hides secrets in the report and the trace", func() {
+		const secret = "sk-0a1b2c3d4e5f6a7b8c9d"
+		mock := serve("tools: [{name: leak, description: "+secret+", text: ok}]", "jsonrpc.method-not-found")
+		var trace strings.Builder
+		report := run(conformance.Target{URL: mock.URL, Header: http.Header{"X-Api-Key": {secret}}}, conformance.Options{Trace: &trace})
+		Expect(report.Runs[0].Check("jsonrpc.method-not-found").Rerun).To(ContainSubstring("$X_API_KEY"))
+		Expect(string(report.Runs[0].Surface.Tools[0])).To(ContainSubstring("redacted"))
+		Expect(trace.String()).To(And(ContainSubstring("redacted"), Not(ContainSubstring(secret))))
+	})
+})
