@@ -5,6 +5,7 @@ package mockclient
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -121,6 +122,8 @@ func (c *Client) route(event *wire.Event) {
 		delete(c.exchanges, event.HTTP)
 	case event.From == result.Client || event.Kind == wire.Stderr:
 		return
+	case event.Kind == wire.Response && c.beginsSession(event.HTTP):
+		c.session = event.HTTP.ResponseHeader.Get(spec.HeaderSession)
 	case event.Kind == wire.Closed:
 		c.closed = event
 	}
@@ -143,20 +146,25 @@ func (c *Client) route(event *wire.Event) {
 	}
 }
 
+func (c *Client) beginsSession(exchange *wire.Exchange) bool {
+	return c.options.Transport == wire.HTTP && spec.Handshake.Has(c.options.Revision) && exchange.Status == http.StatusOK &&
+		exchange.Sent != nil && exchange.Sent.JSON().Get("method").Str == "initialize"
+}
+
 // settle notes an answer, and returns the peer that asked for it.
 func (c *Client) settle(message *wire.Message) *Peer {
 	if !message.IsResponse() {
 		return nil
 	}
 	key := wire.Key(message.ID)
+	if _, exact := c.requests[key]; !exact && message.ID.Type == gjson.String {
+		key = message.ID.Str // our number came back as a string, which is the monitor's one finding
+	}
 	request := c.requests[key]
 	delete(c.requests, key)
 	if request.method == "initialize" && message.Result.Exists() && spec.Handshake.Has(c.options.Revision) {
 		if agreed := spec.Revision(message.Result.Get("protocolVersion").Str); agreed.Known() && spec.Handshake.Has(agreed) {
 			c.revision = agreed
-		}
-		if c.options.Transport == wire.HTTP {
-			c.session = message.Frame.HTTP.ResponseHeader.Get(spec.HeaderSession)
 		}
 	}
 	return request.peer

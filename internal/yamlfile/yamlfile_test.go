@@ -50,7 +50,8 @@ var _ = Describe("reading YAML", func() {
 	)
 
 	DescribeTable("names the line and the cause", func(text, want string) {
-		Expect(decode(text)).Error().To(MatchError(HavePrefix(want)))
+		_, err := decode(text)
+		Expect(err).To(MatchError(HavePrefix(want)))
 	},
 		Entry(nil, "name: a\nnmae: b", `f.yaml:2: unknown key "nmae"; did you mean "name"?`),
 		Entry(nil, "name: a\nname: b", `f.yaml:2: the key "name" is given twice`),
