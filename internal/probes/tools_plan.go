@@ -57,6 +57,9 @@ func newToolCase(tool *Tool, revision spec.Revision) (*toolCase, error) {
 	}
 	c := &toolCase{Tool: tool}
 	input := tool.Definition.Get("inputSchema")
+	if !input.IsObject() {
+		input = gjson.Parse("{}") // that is the monitor's finding, and must not hide those in the result
+	}
 	var err error
 	if c.schema, err = toolschema.Compile(input, revision); err != nil {
 		return nil, err
