@@ -1,6 +1,7 @@
 package probes
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -196,7 +197,7 @@ func (t *toolTrial) callWithoutArguments(ctx context.Context) error {
 	reply, err := t.probe(ctx, argumentsOptional, "with no arguments member", t.request(nil))
 	switch {
 	case err != nil:
-	case succeeded(reply):
+	case succeeded(reply) || isInterim(reply):
 		t.findings.Pass(argumentsOptional, "")
 	// A second call can fail for reasons of the tool's own, such as that the first did the work.
 	case hasCode(reply, spec.InvalidParams) || !isPutOff(reply) && argumentWords().MatchString(complaint(reply)):
@@ -245,10 +246,8 @@ func isPutOff(reply *script.Reply) bool {
 
 // complaint returns the words of a refusal.
 func complaint(reply *script.Reply) string {
-	for _, text := range []gjson.Result{reply.Error.Get("message"), reply.Result.Get("content.0.text")} {
-		if text.Exists() {
-			return text.String()
-		}
+	if reply.Answer == nil {
+		return string(reply.Body)
 	}
-	return string(reply.Body)
+	return cmp.Or(reply.Error.Get("message").String(), reply.Result.Get("content.0.text").String())
 }
