@@ -77,10 +77,20 @@ func (c *call) perform(it *item, arguments gjson.Result) reply {
 	if c.forced = it.Faults; p.answer != &it.answer {
 		c.forced = slices.Concat(it.Faults, p.answer.Faults)
 	}
-	if slices.ContainsFunc(p.answer.Steps, p.waitsAt) {
-		return reply{later: p.run}
+	if refusal, refused := p.resume(); refused {
+		return refusal
 	}
-	return p.run(c.session.ctx)
+	steps := p.answer.Steps
+	first := slices.IndexFunc(steps, p.waitsAt)
+	if first < 0 {
+		return p.run(c.session.ctx, steps)
+	}
+	// The steps before the first wait are over before the next frame is read, so none trails a cancellation.
+	c.makeCancellable()
+	if early, stop := p.takeAll(c.ctx, steps[:first]); stop {
+		return early
+	}
+	return reply{later: func(ctx context.Context) reply { return p.run(ctx, steps[first:]) }}
 }
 
 func (p *performance) choose() *answer {
@@ -95,14 +105,18 @@ func (p *performance) choose() *answer {
 	return &p.item.answer
 }
 
-func (p *performance) run(ctx context.Context) reply {
-	if refusal, refused := p.resume(); refused {
-		return refusal
-	}
-	for _, each := range p.answer.Steps {
-		if early, stop := p.take(ctx, each); stop {
-			return early
+func (p *performance) takeAll(ctx context.Context, steps []step) (early reply, stop bool) {
+	for _, each := range steps {
+		if early, stop = p.take(ctx, each); stop {
+			break
 		}
+	}
+	return early, stop
+}
+
+func (p *performance) run(ctx context.Context, steps []step) reply {
+	if early, stop := p.takeAll(ctx, steps); stop {
+		return early
 	}
 	composed := p.compose()
 	if p.unset != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
@@ -17,9 +18,8 @@ import (
 
 // method is a request that the server can answer. Files add theirs to methods in init.
 type method struct {
-	revisions spec.Range
-	// capability is a path into the server's capabilities, without which the method is unknown.
-	capability string
+	// extension is the path of the capability that brings the method to revisions in which spec.Methods lacks it.
+	extension string
 	// cacheable results carry caching hints in the stateless era.
 	cacheable bool
 	serve     func(*call) reply
@@ -38,8 +38,10 @@ type call struct {
 	server *Server
 	batch  *batch
 	forced []*fault.Fault
-	// cancel is set once the call goes on in the background.
-	cancel context.CancelFunc
+	// ctx and cancel are set once the call can be cancelled. release undoes that.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	release func()
 	// withdrawn is set when the client cancels the call by a notification.
 	withdrawn atomic.Bool
 }
@@ -72,13 +74,20 @@ func (c *call) serve() {
 	switch m, known := methods[c.Method]; {
 	case c.Method == "initialize" && spec.Stateless.Has(c.revision):
 		c.finish(failf(spec.MethodNotFound, "Method not found: initialize. Supported versions: %s", marshal(c.server.revisions)))
-	case !known || !m.revisions.Has(c.revision) || m.capability != "" && !c.server.definition.declares(m.capability):
+	case !known || !c.offers(m):
 		c.finish(failf(spec.MethodNotFound, "Method not found: %s", c.Method))
 	case c.Params.IsArray():
 		c.finish(invalidf("Invalid params: params must be an object"))
 	default:
 		c.finish(m.serve(c))
 	}
+}
+
+func (c *call) offers(m method) bool {
+	if core := spec.FindMethod(c.revision, result.Client, c.Method); core != nil {
+		return core.Capability == "" || c.server.definition.declares(core.Capability)
+	}
+	return m.extension != "" && spec.Declares(gjson.Parse(c.view().capabilities), m.extension)
 }
 
 // agree finds out what the client has said of itself, and refuses a request that says too little.
@@ -145,6 +154,9 @@ func (c *call) finish(answer reply) {
 
 // conclude sends the last thing that the message causes.
 func (c *call) conclude(out *outgoing) {
+	if c.release != nil {
+		c.release()
+	}
 	if c.batch != nil {
 		c.batch.add(out.Body)
 		return
@@ -156,21 +168,30 @@ func (c *call) conclude(out *outgoing) {
 	c.send(out)
 }
 
-func (c *call) background(work func(context.Context) reply) {
-	var ctx context.Context
-	ctx, c.cancel = context.WithCancel(c.session.ctx)
-	key, unwatch := wire.Key(c.ID), func() bool { return false }
-	if spec.Stateless.Has(c.revision) && c.exchange != nil {
-		unwatch = context.AfterFunc(c.exchange.request.Context(), c.cancel)
-	} else {
-		c.session.update(func() { c.session.running[key] = c })
+// makeCancellable must come before the call sends anything that may prompt a client to cancel it.
+func (c *call) makeCancellable() {
+	if c.ctx != nil {
+		return
 	}
-	c.session.connection.work.spawn(func() {
-		defer c.cancel()
-		defer unwatch()
-		answer := work(ctx)
+	c.ctx, c.cancel = context.WithCancel(c.session.ctx)
+	key := wire.Key(c.ID)
+	if spec.Stateless.Has(c.revision) && c.exchange != nil {
+		context.AfterFunc(c.exchange.request.Context(), c.cancel)
+		c.release = c.cancel
+		return
+	}
+	c.session.update(func() { c.session.running[key] = c })
+	c.release = func() {
 		c.session.update(func() { delete(c.session.running, key) })
-		if ctx.Err() != nil && !errors.Is(context.Cause(ctx), errShutdown) || answer.result+answer.failure == "" {
+		c.cancel()
+	}
+}
+
+func (c *call) background(work func(context.Context) reply) {
+	c.makeCancellable()
+	c.session.connection.work.spawn(func() {
+		answer := work(c.ctx)
+		if c.ctx.Err() != nil && !errors.Is(context.Cause(c.ctx), errShutdown) || answer.result+answer.failure == "" {
 			c.conclude(&outgoing{opens: true})
 			return
 		}
@@ -208,14 +229,14 @@ func statusOf(failure string, revision spec.Revision) int {
 }
 
 // complete adds what the revision requires of a result, where the result lacks it.
-func (s *Server) complete(name string, revision spec.Revision, result string) string {
-	if !spec.Stateless.Has(revision) || result[0] != '{' {
-		return result
+func (s *Server) complete(name string, revision spec.Revision, object string) string {
+	if !spec.Stateless.Has(revision) || object[0] != '{' {
+		return object
 	}
-	result = withDefault(result, "resultType", `"complete"`)
-	if methods[name].cacheable && gjson.Get(result, "resultType").Str == "complete" {
-		result = withDefault(result, "ttlMs", marshal(s.definition.TTL))
-		result = withDefault(result, "cacheScope", quote(s.definition.CacheScope))
+	object = withDefault(object, "resultType", `"complete"`)
+	if methods[name].cacheable && gjson.Get(object, "resultType").Str == "complete" {
+		object = withDefault(object, "ttlMs", marshal(s.definition.TTL))
+		object = withDefault(object, "cacheScope", quote(s.definition.CacheScope))
 	}
-	return withMeta(result, spec.MetaServerInfo, s.definition.view(revision).serverInfo)
+	return withMeta(object, spec.MetaServerInfo, s.definition.view(revision).serverInfo)
 }

@@ -169,10 +169,8 @@ func (r *route) send(out *outgoing) {
 func (r *route) carry(out *outgoing, plan *fault.Plan) {
 	connection := r.session.connection
 	connection.writeStderr(plan.Stderr)
-	if plan.Stream != "" && r.turn.Transport == wire.HTTP {
-		if other := r.otherStream(); other != nil {
-			other.carry(&outgoing{}, plan.Divert())
-		}
+	if plan.Stream != "" {
+		r.divert(plan)
 	}
 	if plan.End == fault.EndSession {
 		r.session.end()
@@ -184,6 +182,17 @@ func (r *route) carry(out *outgoing, plan *fault.Plan) {
 	case fault.EndProcess:
 		connection.work.cancel(ErrCrashed)
 	default:
+	}
+}
+
+// divert sends some of a plan's frames on another stream, if there is one.
+func (r *route) divert(plan *fault.Plan) {
+	if _, posted := r.outlet.(postedOutlet); posted {
+		other := plan.Divert()
+		other.Status = http.StatusOK
+		r.exchange.own.carry(&outgoing{Output: fault.Output{Answer: true}}, other)
+	} else if other := r.otherStream(); other != nil && r.turn.Transport == wire.HTTP {
+		other.carry(&outgoing{}, plan.Divert())
 	}
 }
 

@@ -222,10 +222,7 @@ func (d *Definition) capabilities() string {
 	return declared
 }
 
-func (d *Definition) declares(path string) bool {
-	capability := d.declared.Get(path)
-	return capability.IsObject() || capability.Type == gjson.True
-}
+func (d *Definition) declares(path string) bool { return spec.Declares(d.declared, path) }
 
 // hidden returns the items that a `reveal` step may name, by key.
 func (d *Definition) hidden() map[string]*item {

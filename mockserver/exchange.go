@@ -86,7 +86,7 @@ func (x *exchange) respond(out *outgoing, plan *fault.Plan, frames [][]byte) {
 	x.start(plan.Status, contentType, out, plan)
 	if len(body) > 0 {
 		kind := wire.Body
-		if len(x.connection.taps) > 0 && wire.MediaType(x.record.ResponseHeader) == jsonType {
+		if !x.quiet && len(x.connection.taps) > 0 && wire.MediaType(x.record.ResponseHeader) == jsonType {
 			kind = wire.Frame
 		}
 		x.emit(&wire.Event{Kind: kind, From: result.Server, Raw: body})

@@ -15,12 +15,12 @@ import (
 
 func init() {
 	for _, list := range spec.Lists {
-		methods[list.Method] = method{capability: list.Capability, cacheable: true, serve: func(c *call) reply { return c.page(list) }}
+		methods[list.Method] = method{cacheable: true, serve: func(c *call) reply { return c.page(list) }}
 	}
-	methods["tools/call"] = method{capability: "tools", serve: callTool}
-	methods["prompts/get"] = method{capability: "prompts", serve: getPrompt}
-	methods["resources/read"] = method{capability: "resources", cacheable: true, serve: readResource}
-	methods["completion/complete"] = method{capability: "completions", serve: complete}
+	methods["tools/call"] = method{serve: callTool}
+	methods["prompts/get"] = method{serve: getPrompt}
+	methods["resources/read"] = method{cacheable: true, serve: readResource}
+	methods["completion/complete"] = method{serve: complete}
 }
 
 const mostCompletions = 100

@@ -10,10 +10,10 @@ import (
 )
 
 func init() {
-	methods["initialize"] = method{revisions: spec.Handshake, serve: initialize}
-	methods["server/discover"] = method{revisions: spec.Stateless, cacheable: true, serve: discover}
-	methods["ping"] = method{revisions: spec.Handshake, serve: func(*call) reply { return done }}
-	methods["logging/setLevel"] = method{revisions: spec.Handshake, capability: "logging", serve: setLevel}
+	methods["initialize"] = method{serve: initialize}
+	methods["server/discover"] = method{cacheable: true, serve: discover}
+	methods["ping"] = method{serve: func(*call) reply { return done }}
+	methods["logging/setLevel"] = method{serve: setLevel}
 	notifications["notifications/initialized"] = initialized
 	notifications["notifications/cancelled"] = cancelled
 }

@@ -41,7 +41,8 @@ func (s *Server) ServeStdio(ctx context.Context, stdin io.Reader, stdout, stderr
 }
 
 // Pipes serves one client in this process, as if it had started the server. It returns the
-// server's output and its input. Closing the input, or the server, ends the connection.
+// server's output and its input, which have no buffer: read while you write. Closing the input,
+// or the server, ends the connection.
 func (s *Server) Pipes() (stdout io.ReadCloser, stdin io.WriteCloser) {
 	serverIn, stdin := io.Pipe()
 	stdout, serverOut := io.Pipe()

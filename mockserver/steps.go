@@ -96,7 +96,7 @@ func (p *performance) take(ctx context.Context, s step) (early reply, stop bool)
 	if len(s.Ask) > 0 {
 		return p.ask(ctx, s)
 	}
-	return reply{}, p.withdrawn.Load()
+	return reply{}, false
 }
 
 func (p *performance) pause(ctx context.Context, length pause) bool {

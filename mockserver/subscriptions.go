@@ -12,8 +12,8 @@ import (
 )
 
 func init() {
-	methods["subscriptions/listen"] = method{revisions: spec.Stateless, serve: listen}
-	methods["resources/subscribe"] = method{revisions: spec.Handshake, capability: "resources.subscribe", serve: subscribe}
+	methods["subscriptions/listen"] = method{serve: listen}
+	methods["resources/subscribe"] = method{serve: subscribe}
 	methods["resources/unsubscribe"] = methods["resources/subscribe"]
 }
 

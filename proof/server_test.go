@@ -2,7 +2,6 @@ package proof
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -29,6 +28,8 @@ func init() { provers[result.Server] = proveServer }
 // origin is never dialled: the target's RoundTripper serves it in memory.
 const origin = "http://127.0.0.1:8931"
 
+var paths = map[wire.Transport]string{wire.HTTP: mockserver.Path, wire.HTTPSSE: mockserver.SSEPath}
+
 // safeTools are opted in to where a revision has no annotations to say that they are safe.
 var safeTools = []string{"echo", "get_weather", "find_resource"}
 
@@ -39,7 +40,7 @@ type serverRun struct {
 	mock    mockserver.Options
 	target  conformance.Target
 	options conformance.Options
-	// process runs the mock as a real process on stdio, by the real clock.
+	// process runs the mock as a real process, by the real clock.
 	process bool
 }
 
@@ -73,9 +74,8 @@ func proveServer(t *testing.T, tried *trial) (report *result.Report) {
 		r.options.Call = append(r.options.Call, safeTools...)
 	}
 
-	if r.process && tried.transport == wire.Stdio {
-		r.target.Command = []string{os.Args[0], serveArgument, tried.fault.Name, string(tried.revision)}
-		report, err = conformance.Run(t.Context(), r.target, r.options)
+	if r.process {
+		report, err = r.asProcess(t.Context())
 	} else {
 		withoutWaiting(t, func(ctx context.Context) { report, err = r.inProcess(ctx) })
 	}
@@ -140,26 +140,6 @@ func (r *serverRun) inProcess(ctx context.Context) (*result.Report, error) {
 	}
 	client, stop := wire.ServeInMemory(server)
 	defer stop()
-	r.target.RoundTripper, r.target.URL = client, origin+mockserver.Path
-	if r.transport == wire.HTTPSSE {
-		r.target.URL = origin + mockserver.SSEPath
-	}
+	r.target.RoundTripper, r.target.URL = client, origin+paths[r.transport]
 	return conformance.Run(ctx, r.target, r.options)
-}
-
-// serveArgument makes the test binary a mock on stdio. A fault's name and a revision follow it.
-const serveArgument = "serve-mock"
-
-func TestMain(m *testing.M) {
-	if len(os.Args) != 4 || os.Args[1] != serveArgument {
-		os.Exit(m.Run())
-	}
-	server, err := mockserver.New(mockserver.Options{Faults: os.Args[2:3], Revisions: os.Args[3:]})
-	if err == nil {
-		err = server.ServeStdio(context.Background(), os.Stdin, os.Stdout, os.Stderr)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
 }

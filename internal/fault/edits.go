@@ -17,7 +17,7 @@ import (
 type edits struct {
 	Become  *value                `yaml:"become"`
 	Raw     *value                `yaml:"raw"`
-	Set     assignments           `yaml:"set"`
+	Set     ordered[string]       `yaml:"set"`
 	Delete  []string              `yaml:"delete"`
 	Replace substitutions         `yaml:"replace"`
 	Headers map[string]headerEdit `yaml:"headers"`
@@ -33,7 +33,7 @@ func (e *edits) editBody(body []byte, vars pattern.Vars) []byte {
 	if len(e.Set)+len(e.Delete) > 0 && gjson.ValidBytes(body) {
 		body = []byte(e.editJSON(string(body), vars))
 	}
-	return e.Replace.apply(body, vars)
+	return substitute(e.Replace, body, vars)
 }
 
 func (e *edits) editJSON(document string, vars pattern.Vars) string {
@@ -44,7 +44,7 @@ func (e *edits) editJSON(document string, vars pattern.Vars) string {
 	}
 	for _, assignment := range e.Set {
 		if filled := assignment.value.json(vars); filled.Exists() {
-			for _, path := range expand(document, assignment.path) {
+			for _, path := range expand(document, assignment.key) {
 				keep(sjson.SetRaw(document, path, filled.Raw))
 			}
 		}
@@ -67,7 +67,7 @@ func (e *edits) editHeader(header http.Header, vars pattern.Vars) {
 		case edit.substitutions == nil:
 			header.Del(name)
 		case header.Get(name) != "":
-			header.Set(name, string(edit.substitutions.apply([]byte(header.Get(name)), vars)))
+			header.Set(name, string(substitute(edit.substitutions, []byte(header.Get(name)), vars)))
 		}
 	}
 }
@@ -130,50 +130,32 @@ func steps(path string) []string {
 	return append(parts, path[start:])
 }
 
-type assignments []assignment
-
-type assignment struct {
-	path  string
+// ordered is a mapping to values that keeps its order, and its nulls.
+type ordered[K any] []struct {
+	key   K
 	value value
 }
 
-func (a *assignments) UnmarshalNode(node yamlfile.Node) error {
+type substitutions = ordered[expression]
+
+func (o *ordered[K]) UnmarshalNode(node yamlfile.Node) error {
 	pairs, err := node.Pairs()
-	*a = make(assignments, len(pairs))
+	*o = make(ordered[K], len(pairs))
 	for i, pair := range pairs {
-		(*a)[i].path = pair.Key
-		if err := (*a)[i].value.UnmarshalNode(pair.Value); err != nil {
+		if err := pair.At.Decode(&(*o)[i].key); err != nil {
+			return err
+		}
+		if err := (*o)[i].value.UnmarshalNode(pair.Value); err != nil {
 			return err
 		}
 	}
 	return err
 }
 
-type substitutions []substitution
-
-type substitution struct {
-	find expression
-	with value
-}
-
-func (s *substitutions) UnmarshalNode(node yamlfile.Node) error {
-	pairs, err := node.Pairs()
-	*s = make(substitutions, len(pairs))
-	for i, pair := range pairs {
-		if err := pair.At.Decode(&(*s)[i].find); err != nil {
-			return err
-		}
-		if err := (*s)[i].with.UnmarshalNode(pair.Value); err != nil {
-			return err
-		}
-	}
-	return err
-}
-
-func (s substitutions) apply(text []byte, vars pattern.Vars) []byte {
+func substitute(s substitutions, text []byte, vars pattern.Vars) []byte {
 	for _, each := range s {
-		if with, ok := each.with.text(vars); ok {
-			text = each.find.ReplaceAll(text, []byte(with))
+		if with, ok := each.value.text(vars); ok {
+			text = each.key.ReplaceAll(text, []byte(with))
 		}
 	}
 	return text
