@@ -108,7 +108,7 @@ func (s *session) noteRound(request *call, answer *message) {
 func (c *call) judgeRetry() {
 	state, rounds := c.Params.Get("requestState"), &c.session.rounds
 	isRetry := state.Exists() || c.Params.Get("inputResponses").Exists()
-	if !isRetry || !slices.Contains(spec.InputMethods, c.Method) || rounds.forgot || !rounds.some(func(key) bool { return true }) {
+	if !isRetry || !slices.Contains(spec.InputMethods, c.Method) || rounds.forgot || rounds.empty() {
 		return
 	}
 	first, asked := rounds.get(c.roundKey(state))

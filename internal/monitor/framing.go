@@ -70,7 +70,7 @@ func (m *Monitor) frame(event *wire.Event) {
 		if !m.responsePart(event) {
 			return
 		}
-		base.stream.colour(&base.scene)
+		base.stream.setRevision(&base.scene)
 	}
 	messages := base.unpack(event)
 	for _, parsed := range messages {

@@ -43,8 +43,8 @@ func (s *stream) refused() bool { return s.Status >= http.StatusMultipleChoices 
 // posted reports whether the request was a POST of sound messages.
 func (s *stream) posted() bool { return s.Method == http.MethodPost && s.Sent != nil && !s.broken }
 
-// colour sets what the request says of the frames that answer it.
-func (s *stream) colour(answer *scene) {
+// setRevision has an answer judged by the revision of its request.
+func (s *stream) setRevision(answer *scene) {
 	if request := s.request(); request != nil {
 		answer.revision = request.revision
 	}
@@ -80,7 +80,7 @@ func endpointName(base, reference string) string {
 // sceneOf sets a verdict on a response after its request.
 func (s *stream) sceneOf(m *Monitor, event *wire.Event) scene {
 	answer := m.sceneOf(event, s.session.inForce()).after(s.opening, s.Sent)
-	s.colour(&answer)
+	s.setRevision(&answer)
 	return answer
 }
 

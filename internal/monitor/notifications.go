@@ -1,15 +1,13 @@
 package monitor
 
 import (
-	"cmp"
-
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 )
 
 func (m *Monitor) notification(msg *message) {
 	sender := msg.sender()
-	sender.notification, sender.notifiedAt = msg.Frame, cmp.Or(sender.notifiedAt, m.clock)
+	sender.notification, sender.notifiedAt = msg.Frame, m.clock
 	msg.judgeMethod()
 	if msg.from == result.Client {
 		m.clientNotification(msg)

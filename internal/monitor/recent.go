@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"hash/maphash"
+	"iter"
 
 	"github.com/tidwall/gjson"
 
@@ -66,14 +67,26 @@ func (r *recent[V]) has(k key) bool {
 // mayHave reports whether the key is there, or could have been.
 func (r *recent[V]) mayHave(k key) bool { return r.forgot || r.has(k) }
 
+func (r *recent[V]) values() iter.Seq[V] {
+	return func(yield func(V) bool) {
+		for _, entries := range []map[key]V{r.young, r.old} {
+			for _, value := range entries {
+				if !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // some reports whether any value that is remembered fits.
 func (r *recent[V]) some(fits func(V) bool) bool {
-	for _, entries := range []map[key]V{r.young, r.old} {
-		for _, value := range entries {
-			if fits(value) {
-				return true
-			}
+	for value := range r.values() {
+		if fits(value) {
+			return true
 		}
 	}
 	return false
 }
+
+func (r *recent[V]) empty() bool { return len(r.young)+len(r.old) == 0 }

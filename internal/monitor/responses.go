@@ -119,7 +119,9 @@ func namesItsRequest(request *call, refusal *message) bool {
 func (msg *message) matched(request *call) {
 	msg.pass("jsonrpc.response-id-matches")
 	msg.pass("jsonrpc.single-response")
-	if at := msg.receiver().notifiedAt; at != 0 && at < request.at {
+	asker := msg.receiver()
+	asker.servedTo = max(asker.servedTo, request.at)
+	if asker.notification != nil && asker.notifiedAt < request.at {
 		msg.pass("jsonrpc.notification-unanswered")
 	}
 	if request.stateless() {
@@ -147,9 +149,17 @@ func otherType(id gjson.Result) gjson.Result {
 // anonymous judges a response with a null or absent id, where nothing unreadable was sent.
 // It answers either a notification or a request, and only the end shows whether a request went without.
 func (m *Monitor) anonymous(msg *message) {
-	asker, at := msg.receiver(), m.clock
-	notification := asker.notification
-	waiting := func(c *call) bool { return c.at < at && !c.cancelled && c.Method != listen }
+	asker := msg.receiver()
+	notification, before := asker.notification, m.clock
+	waiting := func(c *call) bool { return c.at < before && !c.cancelled && c.Method != listen }
+	if asker.notifiedAt > asker.servedTo {
+		// Answers mostly come in order, so the only rival to a fresh notification is the oldest request.
+		for request := range asker.pending.values() {
+			if waiting(request) {
+				before = request.at + 1
+			}
+		}
+	}
 	judge := func() {
 		if notification == nil || asker.pending.some(waiting) {
 			msg.violate("jsonrpc.response-id-matches", "id: want that of the request, got %s", spec.Show(msg.ID))

@@ -36,6 +36,11 @@ var _ = Describe("Watching a server", func() {
 			> {{"id":1,"method":"ping"}
 			< {{"id":null,"error":{"code":-32601,"message":""}}
 			< {{"id":1,"result":{}}`, "jsonrpc.notification-unanswered"),
+		Entry("even if a later request is ignored", handshake+`
+			> {{"id":1,"method":"tools/list"}
+			> {{"id":2,"method":"ping"}
+			< {{"id":null,"error":{"code":-32601,"message":""}}
+			< {{"id":1,"result":{"tools":[]}}`, "jsonrpc.notification-unanswered"),
 		Entry("and a request's if one did not", handshake+`
 			> {{"id":1,"method":"ping"}
 			< {{"id":null,"error":{"code":-32601,"message":""}}`, "jsonrpc.response-id-matches"),

@@ -38,9 +38,9 @@ type side struct {
 	pending recent[*call]
 	issued  recent[sighting]
 	tokens  recent[*progress]
-	// notification is the latest one, and notifiedAt the time of the first.
-	notification *wire.Event
-	notifiedAt   uint64
+	// notification is the latest one, sent at notifiedAt. servedTo is the time of the latest request that has been answered.
+	notification         *wire.Event
+	notifiedAt, servedTo uint64
 	// garbled says that it has sent something to which any answer is fair.
 	garbled bool
 	// withdrew says that a request has been taken out of issued.

@@ -40,10 +40,10 @@ func judgeSubscribed(msg *message) {
 			"%s was sent on a subscription that did not ask for it", msg.Method)
 	case listening || id.Exists() && msg.stream == nil:
 		msg.violate("subscriptions.id-carried", "%s of %s: want the id of an open subscription, got %s", spec.MetaSubscriptionID, msg.Method, spec.Show(id))
-		pending.some(func(c *call) bool {
-			c.acknowledged = c.acknowledged || msg.Method == acknowledgment
-			return false
-		})
+		// It may have been any subscription's acknowledgment.
+		for open := range pending.values() {
+			open.acknowledged = open.acknowledged || msg.Method == acknowledgment
+		}
 	default:
 		msg.subject = msg.Method
 		msg.violate("subscriptions.filter-respected", "%s was sent outside any subscription", msg.Method)
