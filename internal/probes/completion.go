@@ -44,7 +44,7 @@ func (t *Target) completables() []completable {
 			all = append(all, completable{"ref/resource", "uri", uri, match[1]})
 		}
 	}
-	return sampleOf(all)
+	return spread(all, sampleSize)
 }
 
 func completeArguments(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
@@ -75,7 +75,7 @@ func completeUndeclared(ctx context.Context, t *Target, play *script.Play) error
 	reply, err := play.Call(ctx, "completion/complete", arguments[0].params())
 	switch {
 	case err != nil:
-		return err
+		return unsupported.blame(err)
 	case len(reply.Result.Get("completion.values").Array()) > 0:
 		t.undeclared(play, "completions", reply)
 		unsupported.blockedBy(servedAreDeclared, "the server has completions")

@@ -55,7 +55,7 @@ func madeUpArgument(name string) string {
 }
 
 func getPrompts(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
-	for _, prompt := range sampleOf(t.prompts()) {
+	for _, prompt := range spread(t.prompts(), sampleSize) {
 		served := ruleOf(play, promptsServed).about(prompt.name)
 		reply, err := play.Call(ctx, "prompts/get", members{"name": prompt.name, "arguments": prompt.required})
 		switch {
@@ -72,7 +72,7 @@ func getPrompts(ctx context.Context, t *Target, play *script.Play, _ gjson.Resul
 
 func getPromptsWithoutArguments(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
 	demanding := slices.DeleteFunc(t.prompts(), func(p prompt) bool { return len(p.required) == 0 })
-	for _, prompt := range sampleOf(demanding) {
+	for _, prompt := range spread(demanding, sampleSize) {
 		missing := ruleOf(play, promptArguments).about(prompt.name)
 		reply, err := play.Call(ctx, "prompts/get", members{"name": prompt.name, "arguments": members{}})
 		if err != nil {

@@ -30,18 +30,6 @@ func init() {
 	register("subscribe-to-resource", action{judges: []string{subscribeServed}, run: subscribeToResource})
 }
 
-// sampleOf picks a few items, spread evenly from the first to the last.
-func sampleOf[T any](items []T) []T {
-	if len(items) <= sampleSize {
-		return items
-	}
-	picked := make([]T, sampleSize)
-	for i := range picked {
-		picked[i] = items[i*(len(items)-1)/(sampleSize-1)]
-	}
-	return picked
-}
-
 // readableURIs returns a sample of the listed resources. It leaves out large ones, and those on
 // the web, which clients fetch for themselves.
 func (t *Target) readableURIs() []string {
@@ -53,7 +41,7 @@ func (t *Target) readableURIs() []string {
 			uris = append(uris, uri)
 		}
 	}
-	return sampleOf(uris)
+	return spread(uris, sampleSize)
 }
 
 func readResources(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {

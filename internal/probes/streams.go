@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -57,16 +58,21 @@ func readAnswerStream(ctx context.Context, t *Target, play *script.Play, _ gjson
 		primed.violate("the stream does not start with an event that has an id and empty data", "", reply)
 	}
 	judgeBuffering(play, reply)
+	return awaitStreamEnd(ctx, ruleOf(play, streamEnds), reply)
+}
 
-	ends := ruleOf(play, streamEnds)
-	_, err = play.Await(ctx, func(event *wire.Event) bool { return event.Kind == wire.End && event.HTTP == reply.HTTP })
-	if errors.Is(err, script.ErrTimeout) {
-		ends.violate("the stream is still open "+play.Timeout.String()+" after the response", "", reply)
+func awaitStreamEnd(ctx context.Context, ends rule, reply *script.Reply) error {
+	const patience = 2 * time.Second
+	brief, cancel := wire.WithTimeout(ctx, patience)
+	defer cancel()
+	_, err := ends.play.Await(brief, func(event *wire.Event) bool { return event.Kind == wire.End && event.HTTP == reply.HTTP })
+	switch {
+	case err == nil:
+		ends.pass("")
+	case ctx.Err() == nil && !errors.Is(err, script.ErrDisconnected):
+		ends.violate("the stream stays open after the response", "", reply)
 		reply.HTTP.Abort()
 		return nil
-	}
-	if err == nil {
-		ends.pass("")
 	}
 	return err
 }

@@ -17,11 +17,17 @@ steps:
     check:
       http.origin-validated: {$http: {status: 403}}
   # A server that only compares Origin with Host passes the steps above, and is still open to rebinding.
-  - call: {method: "${harmless}"}
-    needs: http.origin-validated
+  - send: {method: "${harmless}"}
     headers: {Origin: "http://elsewhere.example", Host: elsewhere.example}
+    as: rebound
+  - answer: rebound
+    needs: http.origin-validated
     check:
       http.rebinding-refused: *refused
+  # One that checks only Host fails those steps, and passes this one.
+  - answer: rebound
+    assume: *refused
+    check: http.rebinding-refused
 ---
 name: A local server accepts its own origin
 when: {transport: [http, sse], has: target.loopback}

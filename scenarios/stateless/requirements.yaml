@@ -27,6 +27,7 @@
   rule: Each version that error -32022 offers is also among those that server/discover lists.
   fix: Build both lists from one value.
   spec: basic/versioning#protocol-version-negotiation
+  untested: the server did not give both lists
 
 - id: stateless.removed-methods
   level: {stateless: ADVICE}
