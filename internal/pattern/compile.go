@@ -130,7 +130,9 @@ func (c compiler) fields(from source, fields []member) (test, error) {
 		}
 	}
 	return func(value place) []Mismatch {
-		if !value.IsObject() {
+		if !value.IsObject() && len(keys) > 0 {
+			return from.unless(false, value, from.Raw)
+		} else if !value.IsObject() {
 			return from.unless(false, value, "an object")
 		}
 		members := membersOf(value.Result)

@@ -120,8 +120,9 @@ var _ = DescribeTable("a template",
 		Expect(template.Fill(scope.Vars)).To(BeEquivalentTo(filled))
 	},
 	Entry("keeps types, on one line", `{id: "${a.id}", l: ["${a.list}", "${word}"]}`, `{"id":7,"l":[[1,2],"hi"]}`),
-	Entry("quotes text in text", `"<${a.text}${a.id}>"`, `"<x\"y7>"`),
+	Entry("quotes text in text", `"(${a.text}${a.id})"`, `"(x\"y7)"`),
 	Entry("takes gjson's modifiers and braces", `["${word|@tostr}", "${a.{id}}"]`, `["\"hi\"",{"id":7}]`),
+	Entry("finds part of a text", `'${a.text|@match:"(?:x|z).{1}(.)"}'`, `"y"`),
 	Entry("reads what is held beside a message", `["${a.$http.status}", "${a.$schema}"]`, `[202,1]`),
 	Entry("has escapes, and no operators", `{$ref: "$${a} $5", $$defs: 1.50}`, `{"$ref":"${a} $5","$defs":1.50}`),
 )

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -41,6 +42,21 @@ func (v Vars) Get(reference Reference) gjson.Result {
 		return value
 	}
 	return value.Get(path)
+}
+
+func init() { gjson.AddModifier("match", firstMatch) }
+
+// firstMatch is the path step @match:"EXPRESSION": what its first group, or else all of it, finds in a text.
+func firstMatch(value, argument string) string {
+	expression, err := regexp.Compile(gjson.Parse(argument).Str)
+	if err != nil {
+		return ""
+	}
+	groups := expression.FindStringSubmatch(gjson.Parse(value).String())
+	if groups == nil {
+		return ""
+	}
+	return string(gjson.AppendJSONString(nil, groups[min(1, len(groups)-1)]))
 }
 
 // Need is Get for a value that must exist. Its error is an UnsetError.

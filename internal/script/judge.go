@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -85,9 +86,15 @@ func (r *run) validate(typeName string, value gjson.Result) []string {
 }
 
 func (o *outcome) finding(mismatches []pattern.Mismatch) verdict.Finding {
-	message := pattern.Summary(mismatches)
-	if !o.value.Exists() && o.sent != nil && o.sent.head != nil && mismatches[0].Path == "" {
-		message = fmt.Sprintf("want %s, got HTTP %d and no JSON-RPC response", mismatches[0].Want, o.sent.exchange.Status)
+	message, first := pattern.Summary(mismatches), mismatches[0]
+	want := strings.Replace(first.Path+" "+first.Want, "error an object", "an error", 1)
+	switch failure := o.value.Get("error"); {
+	case !o.value.Exists() && o.sent != nil && o.sent.head != nil && first.Path == "":
+		message = fmt.Sprintf("want %s, got HTTP %d and no JSON-RPC response", strings.Replace(first.Want, "an object", "a response", 1), o.sent.exchange.Status)
+	case first.Path == "error" && !failure.Exists() && o.value.Get("result").Exists():
+		message = "want " + want + ", got a result"
+	case first.Path == "result" && failure.Exists() && !o.value.Get("result").Exists():
+		message = "want a result, got error " + failure.Raw
 	}
 	return verdict.Finding{Message: message, Observed: o.observed, Source: mismatches[0].Source, Evidence: o.evidence}
 }

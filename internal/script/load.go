@@ -52,6 +52,8 @@ type Scenario struct {
 
 	when  condition
 	steps []*step
+	// answers holds the standing answers to the other side's requests, by method.
+	answers map[string]*pattern.Template
 	// expects is set if the scenario is itself a check.
 	expects bool
 	// environment names the environment variables that it reads.
@@ -68,6 +70,7 @@ type scenarioFile struct {
 	Capabilities json.RawMessage `yaml:"capabilities"`
 	Announce     string          `yaml:"announce"`
 	Mock         yamlfile.Node   `yaml:"mock"`
+	Answers      yamlfile.Node   `yaml:"answers"`
 	Steps        yamlfile.Node   `yaml:"steps"`
 }
 
@@ -126,6 +129,9 @@ func loadScenario(node yamlfile.Node, options LoadOptions) (_ *Scenario, err err
 	for _, path := range s.when.Has {
 		s.Needs = append(s.Needs, string(path))
 	}
+	if err := l.answers(file.Answers); err != nil {
+		return nil, err
+	}
 	if s.steps, err = l.steps(file.Steps, node); err != nil {
 		return nil, err
 	}
@@ -153,6 +159,23 @@ func choice[S ~string](node yamlfile.Node, kind string, words ...S) (S, error) {
 func slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
 	return strings.Join(words, "-")
+}
+
+func (l *loader) answers(node yamlfile.Node) error {
+	pairs, err := node.Pairs()
+	if err != nil || len(pairs) == 0 {
+		return err
+	}
+	l.scenario.answers, l.scenario.Replies = map[string]*pattern.Template{}, true
+	for _, pair := range pairs {
+		if !memberOf(pair.Value, "result").Exists() && !memberOf(pair.Value, "error").Exists() {
+			return pair.At.Errorf("the answer to %s needs a result or an error", pair.Key)
+		}
+		if l.scenario.answers[pair.Key], err = l.template(pair.Value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (l *loader) condition(node yamlfile.Node, when *condition) error {

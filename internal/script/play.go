@@ -50,14 +50,17 @@ type Play struct {
 	// unread is the latest thing sent that may be answered with no id.
 	unread *sent
 	// owed are the other side's requests that have had no answer.
-	owed   []*arrival
-	stderr []*wire.Event
-	closed *wire.Event
+	owed []*arrival
+	// respond answers one that no step does.
+	respond func(context.Context, *wire.Message)
+	stderr  []*wire.Event
+	closed  *wire.Event
 }
 
 // NewPlay starts a conversation.
 func NewPlay(env *Env) *Play {
-	return &Play{Env: env, asked: map[string]*sent{}, open: map[*wire.Exchange]*sent{}}
+	respond := func(ctx context.Context, request *wire.Message) { env.Role.Answer(ctx, request) }
+	return &Play{Env: env, respond: respond, asked: map[string]*sent{}, open: map[*wire.Exchange]*sent{}}
 }
 
 // Call sends a request and returns its final answer, following interim ones. Params may be nil.

@@ -35,6 +35,17 @@ var _ = Describe("a call", func() {
 		Expect(s.answered).To(Equal([]string{"ping"}))
 	})
 
+	It("says so when it gets the other kind of answer", func() {
+		Expect(newStage(ok1).play(` [{call: {method: m}, check: {t.a: {error: {code: 1}}}}]`).check("t.a").Message).To(Equal(`want error {"code":1}, got a result`))
+		Expect(newStage(`{"id":1,"error":{"code":1}}`).play(` [{call: {method: m}, check: {t.a: {result: {}}}}]`).check("t.a").Message).To(Equal(`want a result, got error {"code":1}`))
+	})
+
+	It("gives the scenario's own standing answers to the other side's requests", func() {
+		s := newStage(`{"id":"r","method":"roots/list"}` + "\n" + `{"id":"p","method":"ping"}` + "\n" + ok1).play(" [{call: {method: m}}]\nanswers: {roots/list: {result: {roots: [\"${transport}\"]}}}")
+		Expect(s.sent[1].Body).To(MatchJSON(`{"id":"r","result":{"roots":["stdio"]}}`))
+		Expect(s.answered).To(Equal([]string{"ping"}))
+	})
+
 	It("follows interim answers, where send plays one round", func() {
 		const interim = `{"id":1,"result":{"resultType":"input_required"}}`
 		Expect(newStage(interim, ok2).mine().play(` [{call: {method: m}, expect: {id: 2}}]`).status("it")).To(Equal(result.Pass))
@@ -146,7 +157,7 @@ var _ = Describe("over HTTP", func() {
 - call: {method: m}
   check: {t.a: {$http: {status: 404, body: gone, headers: {MCP-Session-ID: s1}}}, t.b: {error: {}}}`)
 		Expect(s.check("t.a")).To(And(HaveField("Status", result.Pass), HaveField("Observed", "HTTP 404")))
-		Expect(s.check("t.b").Message).To(Equal("want an object, got HTTP 404 and no JSON-RPC response"))
+		Expect(s.check("t.b").Message).To(Equal(`want {"error":{}}, got HTTP 404 and no JSON-RPC response`))
 	})
 
 	DescribeTable("a plain call", func(transport wire.Transport, cue string, status result.Status, lost error) {

@@ -139,13 +139,13 @@ func (p *Play) answerUnclaimed(ctx context.Context) {
 	p.answer(ctx, func(request *arrival) bool { return !request.claimed })
 }
 
-// answer has the role give its default answer to some of the requests that are owed one.
+// answer gives the default answer to some of the requests that are owed one.
 func (p *Play) answer(ctx context.Context, chosen func(*arrival) bool) {
 	p.forgive(func(request *arrival) bool {
 		if !chosen(request) {
 			return false
 		}
-		p.Role.Answer(ctx, request.message)
+		p.respond(ctx, request.message)
 		return true
 	})
 }

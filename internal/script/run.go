@@ -61,6 +61,7 @@ func (s *Scenario) Play(ctx context.Context, env *Env) error {
 		}
 		return nil
 	}
+	r.respond = r.answerAsWritten
 	defer r.finish(ctx)
 	err := r.playAll(ctx, s.steps)
 	if err == nil {

@@ -150,6 +150,17 @@ func (r *run) answer(ctx context.Context, s *step) error {
 	return r.judgeReply(s, request)
 }
 
+// answerAsWritten gives the scenario's standing answer to a request, or else the role's.
+func (r *run) answerAsWritten(ctx context.Context, request *wire.Message) {
+	answer, err := r.scenario.answers[request.Method].Value(r.vars)
+	if err != nil || !answer.Exists() {
+		r.Role.Answer(ctx, request)
+		return
+	}
+	body := `{"id":` + request.ID.Raw + "," + answer.Raw[1:]
+	_, _ = r.Role.Send(ctx, Outgoing{Outgoing: wire.Outgoing{Body: []byte(body)}}) // the next wait sees a lost connection
+}
+
 func (r *run) release(ctx context.Context, s *step) error {
 	target, err := r.earlier(s.target)
 	if err == nil {
