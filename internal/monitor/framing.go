@@ -85,7 +85,7 @@ func (m *Monitor) frame(event *wire.Event) {
 
 // garble notes that the sender sent what cannot be read or matched.
 func (msg *message) garble() {
-	msg.sender().garbled = true
+	msg.sender().garbled, msg.sender().garbage = true, msg.evidence[len(msg.evidence)-1]
 	if msg.stream != nil && msg.from == result.Client {
 		msg.stream.broken = true
 	}

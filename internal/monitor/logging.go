@@ -53,6 +53,10 @@ func (l *logLevel) settle(accepted bool, now uint64) {
 }
 
 func judgeLog(msg *message) {
+	// Some SDKs log only when they cannot read a frame, which the finding should then show.
+	if garbage := msg.receiver().garbage; garbage != nil {
+		msg.scene = msg.after(garbage)
+	}
 	if !msg.judgeDeclared("logging.capability-declared") {
 		return
 	}
