@@ -31,6 +31,8 @@ type Connection struct {
 	done   chan struct{}
 	taps   []wire.Tap
 	script *Script
+	// played is closed once the definition's scenarios are over. It is nil if they are not played.
+	played chan struct{}
 	// latest is the route of the last thing that came in.
 	latest atomic.Pointer[route]
 	// shared is the session of requests that name none.
@@ -63,6 +65,7 @@ func (c *Connection) announce(transport wire.Transport) {
 		}
 		if c.script == nil && len(c.server.definition.scenarios) > 0 {
 			c.Script()
+			c.played = make(chan struct{})
 			c.work.spawn(c.play)
 		}
 	})

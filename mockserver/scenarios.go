@@ -3,6 +3,8 @@ package mockserver
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
@@ -43,6 +45,7 @@ func (d *Definition) readScenarios(documents []yamlfile.Node) error {
 
 // play plays the definition's scenarios in order, and then leaves the connection to the mock.
 func (c *Connection) play() {
+	defer close(c.played)
 	defer c.script.Release()
 	if c.script.Revision(c.work.ctx) == "" {
 		return
@@ -63,7 +66,15 @@ func (c *Connection) complain(scenario *script.Scenario, env *script.Env) {
 	}
 	for _, check := range env.Ledger.Checks(spec.Builtin(), verdict.Scope{Role: result.Client, Revision: env.Revision, Transport: env.Transport}) {
 		if check.Status.IsFinding() {
-			fmt.Fprintf(c.stderr, "%s: %s: %q\n", scenario.Source, check.ID, check.Message)
+			fmt.Fprintf(c.stderr, "%s: %s: %s\n", scenario.Source, check.ID, strings.Map(printable, check.Message))
 		}
 	}
+}
+
+// printable keeps a client's text from steering the terminal.
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return unicode.ReplacementChar
 }

@@ -115,8 +115,12 @@ func (s *Script) Release() {
 // It returns "" if the connection or ctx ends first.
 func (s *Script) Revision(ctx context.Context) spec.Revision {
 	for {
+		left := s.clientLeft()
 		if latest := s.connection.latest.Load(); latest != nil {
 			return latest.revision
+		}
+		if left {
+			return ""
 		}
 		select {
 		case <-s.wake:
@@ -158,10 +162,19 @@ func (s *Script) Next(ctx context.Context) (*wire.Event, error) {
 func (s *Script) pop() (event *wire.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.events) > 0 {
-		event, s.events = s.events[0], s.events[1:]
+	if len(s.events) == 0 {
+		return nil
+	}
+	if event = s.events[0]; event.Kind != wire.Closed {
+		s.events = s.events[1:]
 	}
 	return event
+}
+
+func (s *Script) clientLeft() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.events) > 0 && s.events[len(s.events)-1].Kind == wire.Closed
 }
 
 // Answer gives the mock's own answer to a request that is still waiting.

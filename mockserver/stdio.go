@@ -131,6 +131,12 @@ func (p *pipe) end(err error) error {
 		closed.Err = err
 	}
 	c.arrive(func() {}, closed)
+	if c.played != nil { // they have yet to see the last frames
+		select {
+		case <-c.played:
+		case <-c.work.ctx.Done():
+		}
+	}
 	if p.happen(fault.EOF) {
 		<-c.work.ctx.Done()
 	}
