@@ -5,17 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/mcp-conform/mcp-conform/internal/process"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
-
-// listenPoll is how often a server that we started is asked whether it listens yet.
-const listenPoll = 5 * time.Millisecond
 
 // endpoint is the way to a server.
 type endpoint struct {
@@ -48,8 +43,8 @@ func newEndpoint(t *Target) (*endpoint, error) {
 	case e.transport == wire.Stdio:
 		return nil, errors.New("the stdio transport takes a command, and no --url")
 	case t.Handler == nil:
-		if parsed, err := url.Parse(t.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-			return nil, fmt.Errorf("%q is not an http or https address, such as http://localhost:3000/mcp", t.URL)
+		if _, err := wire.ParseURL(t.URL); err != nil {
+			return nil, err
 		}
 	}
 	return e, nil
@@ -104,43 +99,10 @@ func (e *endpoint) close() {
 }
 
 func (e *endpoint) launch(ctx context.Context, limit time.Duration, tap wire.Tap) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	if e.listens(ctx) {
-		return fmt.Errorf("something already answers at %s, before the server was started: stop it, or leave out the command", e.url)
+	if e.server, err = wire.Launch(ctx, e.target.command(), e.url, limit, wire.LogWriter(tap)); err == nil {
+		e.stop = func() { e.server.Stop(0) }
 	}
-	if e.server, err = e.target.command().StartLogged(wire.LogWriter(tap)); err != nil {
-		return err
-	}
-	e.stop = func() { e.server.Stop(0) }
-	poll := time.NewTicker(listenPoll)
-	defer poll.Stop()
-	exited := e.server.Done()
-	for !e.listens(ctx) {
-		select {
-		case <-poll.C:
-		case <-exited:
-			if failure := e.server.Wait(); failure != nil {
-				return withStderr(fmt.Errorf("the server ended before it listened at %s: %w", e.url, failure), e.stderrTail())
-			}
-			exited = nil // it may have left the server running behind it
-		case <-ctx.Done():
-			return withStderr(fmt.Errorf("nothing listened at %s within %v of the server's start", e.url, limit), e.stderrTail())
-		}
-	}
-	return nil
-}
-
-func (e *endpoint) listens(ctx context.Context) bool {
-	parsed, err := url.Parse(e.url)
-	if err != nil {
-		return false
-	}
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), parsed.Scheme)))
-	if err == nil {
-		conn.Close()
-	}
-	return err == nil
+	return err
 }
 
 func (e *endpoint) stderrTail() string {
@@ -148,11 +110,4 @@ func (e *endpoint) stderrTail() string {
 		return ""
 	}
 	return e.server.StderrTail()
-}
-
-func withStderr(err error, tail string) error {
-	if tail = strings.TrimSpace(tail); tail == "" {
-		return err
-	}
-	return fmt.Errorf("%w\nIts last output:\n%s", err, tail)
 }

@@ -106,17 +106,9 @@ func (m *mockFlags) serve(cmd *cobra.Command) error {
 }
 
 func (m *mockFlags) serveHTTP(cmd *cobra.Command, server *mockserver.Server) error {
-	address := m.address
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, port, err := net.SplitHostPort(address)
+	listener, err := listen(m.address)
 	if err != nil {
-		return fmt.Errorf("--http takes an address such as :8080 or 127.0.0.1:8080: %w", err)
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
-	if err != nil {
-		return fmt.Errorf("--http %s: %w", m.address, err)
+		return err
 	}
 	origin := "http://" + listener.Addr().String()
 	fmt.Fprintln(cmd.OutOrStdout(), origin+mockserver.Path)
@@ -126,4 +118,21 @@ func (m *mockFlags) serveHTTP(cmd *cobra.Command, server *mockserver.Server) err
 			mockauth.DefaultToken, mockauth.DefaultClientID, mockauth.DefaultClientSecret)
 	}
 	return server.Serve(cmd.Context(), listener)
+}
+
+// listen opens the address that --http gave, on loopback if it names no host.
+func listen(given string) (net.Listener, error) {
+	address := given
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, fmt.Errorf("--http takes an address such as :8080 or 127.0.0.1:8080: %w", err)
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	if err != nil {
+		return nil, fmt.Errorf("--http %s: %w", given, err)
+	}
+	return listener, nil
 }
