@@ -43,9 +43,10 @@ func newSelection(role result.Role, options *Options, suite func() []*script.Sce
 	for _, scenario := range own {
 		s.ids = append(s.ids, scenario.ID)
 	}
+	known := slices.Concat(s.ids, spec.Builtin().IDs()) // a matrix gives one list of patterns to both roles
 	for _, pattern := range slices.Concat(s.only, s.skip, s.require) {
-		if !slices.ContainsFunc(s.ids, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) {
-			return nil, suggest.Unknown("check", pattern, s.ids)
+		if !slices.ContainsFunc(known, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) {
+			return nil, suggest.Unknown("check", pattern, known)
 		}
 	}
 	s.dropUnneeded()
@@ -89,8 +90,7 @@ func readScenarios(paths []string, plays result.Role, options script.LoadOptions
 	for _, root := range paths {
 		before := len(documents)
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			extension := strings.ToLower(filepath.Ext(path))
-			if err != nil || entry.IsDir() || path != root && extension != ".yaml" && extension != ".yml" {
+			if err != nil || entry.IsDir() || path != root && !isScenarioFile(path) {
 				return err
 			}
 			read, err := yamlfile.Read(path)
@@ -115,6 +115,12 @@ func readScenarios(paths []string, plays result.Role, options script.LoadOptions
 		return nil, fmt.Errorf("%s: the scenario plays the %s, and this command needs one with `plays: %s`", first.Source, first.Plays, plays)
 	}
 	return loaded, nil
+}
+
+// isScenarioFile picks a folder's YAML files, but for the mock that record writes beside a scenario.
+func isScenarioFile(path string) bool {
+	name := strings.ToLower(path)
+	return glob.MatchAny([]string{"*.yaml", "*.yml"}, name) && !glob.MatchAny([]string{"*.mock.y*ml"}, name)
 }
 
 // wantedRevision is a revision to test.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
 )
@@ -68,8 +69,8 @@ type target struct {
 	Transports yamlfile.Node `yaml:"transports"`
 }
 
-// Load returns the file's entries in order. Paths in them start from the file's folder.
-func Load(path string) ([]Entry, error) {
+// Load returns the file's entries in order: those named, or else all. Paths in them start from the file's folder.
+func Load(path string, names []string) ([]Entry, error) {
 	documents, err := yamlfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -93,7 +94,20 @@ func Load(path string) ([]Entry, error) {
 	if len(r.entries) == 0 {
 		return nil, fmt.Errorf("%s: it lists no servers and no clients", path)
 	}
-	return r.entries, nil
+	return pick(r.entries, names)
+}
+
+func pick(entries []Entry, names []string) ([]Entry, error) {
+	var known []string
+	for _, entry := range entries {
+		known = append(known, entry.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, suggest.Unknown("target", name, slices.Compact(known))
+		}
+	}
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return len(names) > 0 && !slices.Contains(names, entry.Name) }), nil
 }
 
 type reader struct {

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 
@@ -27,13 +28,22 @@ func (n Node) appendJSON(out []byte) ([]byte, error) {
 	case n.IsList():
 		return n.appendArray(out)
 	case n.IsString():
-		return gjson.AppendJSONString(out, n.Text()), nil
+		return appendString(out, n.Text()), nil
 	}
 	literal := strings.ToLower(n.Text())
 	if !gjson.Valid(literal) {
 		return nil, n.Errorf("%s is not a JSON number; put it in quotes for text, or write it in plain decimal", n.Text())
 	}
 	return append(out, literal...), nil
+}
+
+// appendString leaves <, > and & as they were written, which json.Marshal would not.
+func appendString(out []byte, text string) []byte {
+	buffer := bytes.NewBuffer(out)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return buffer.Bytes()[:buffer.Len()-len("\n")]
 }
 
 func (n Node) appendObject(out []byte) ([]byte, error) {
@@ -46,7 +56,7 @@ func (n Node) appendObject(out []byte) ([]byte, error) {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(gjson.AppendJSONString(out, pair.Key), ':')
+		out = append(appendString(out, pair.Key), ':')
 		if out, err = pair.Value.appendJSON(out); err != nil {
 			return nil, err
 		}

@@ -45,7 +45,7 @@ var _ = Describe("reading YAML", func() {
 		Expect(decode("value: " + yaml)).To(HaveField("Value", BeEquivalentTo(want)))
 	},
 		Entry(nil, "{b: 1.50, a: 9007199254740993}", `{"b":1.50,"a":9007199254740993}`),
-		Entry(nil, "[2025-06-18, no, True, ~, '7']", `["2025-06-18","no",true,null,"7"]`),
+		Entry(nil, "[2025-06-18, no, True, ~, '7', a<b]", `["2025-06-18","no",true,null,"7","a<b"]`),
 		Entry(nil, "[&base {a: 1, b: 1}, {<<: *base, b: 2}]", `[{"a":1,"b":1},{"b":2,"a":1}]`),
 	)
 
