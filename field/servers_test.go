@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net"
+	"os"
 	"path/filepath"
 	"strconv"
 
@@ -87,10 +88,19 @@ func installed(program string, args ...string) launch {
 	}
 }
 
+// withBareEnvironment keeps our environment from a server that has a tool, marked as safe, which prints it.
+func withBareEnvironment(start launch) launch {
+	return func(port string) conformance.Target {
+		target := start(port)
+		target.Command = append([]string{"env", "-i", "PATH=" + os.Getenv("PATH"), "PORT=" + port}, target.Command...)
+		return target
+	}
+}
+
 func onPort(path string, start launch, args func(port string) []string) launch {
 	return func(port string) conformance.Target {
 		target := start(port)
-		target.Command, target.Env = append(target.Command, args(port)...), append(target.Env, "PORT="+port)
+		target.Command = append(target.Command, args(port)...)
 		target.URL = "http://127.0.0.1:" + port + path
 		return target
 	}
@@ -119,6 +129,9 @@ var _ = Describe("the suite, on real servers", func() {
 	const reference = "node/node_modules/.bin/mcp-server-"
 	python := func(args ...string) launch {
 		return installed("python/bin/python", append([]string{testenv.Root("fixtures", "servers", "python.py")}, args...)...)
+	}
+	everything := func(transport string) launch {
+		return withBareEnvironment(installed(reference+"everything", transport))
 	}
 	none := func(string) []string { return nil }
 	lastArgument := func(port string) []string { return []string{port} }
@@ -153,10 +166,10 @@ var _ = Describe("the suite, on real servers", func() {
 			return onPort("/mcp", installed("mcp-go/everything", "-t", "http"), none)(freePort("127.0.0.1:8080")) // its port is fixed
 		}), 5, mcpGo.and(servesAnyOrigin, faults{"http.session-ended": "2025-03-26..2025-11-25", "http.stream-unbuffered": "stateless"})),
 
-		Entry("TypeScript, everything, stdio", installed(reference+"everything", "stdio"), 4, tsEverything.and(refusesBatches)),
-		Entry("TypeScript, everything, HTTP", onPort("/mcp", installed(reference+"everything", "streamableHttp"), none), 4,
+		Entry("TypeScript, everything, stdio", everything("stdio"), 4, tsEverything.and(refusesBatches)),
+		Entry("TypeScript, everything, HTTP", onPort("/mcp", everything("streamableHttp"), none), 4,
 			tsEverything.and(servesAnyOrigin, faults{"http.session-ended": "2025-03-26..", "jsonrpc.invalid-request": "all"})),
-		Entry("TypeScript, everything, HTTP+SSE", onPort("/sse", installed(reference+"everything", "sse"), none), 4,
+		Entry("TypeScript, everything, HTTP+SSE", onPort("/sse", everything("sse"), none), 4,
 			tsEverything.and(servesAnyOrigin, refusesBatches)),
 		Entry("TypeScript, filesystem", launch(func(port string) conformance.Target {
 			return installed(reference+"filesystem", GinkgoT().TempDir())(port)
