@@ -75,7 +75,7 @@ func judgeToolDefinitions(ctx context.Context, t *Target, play *script.Play, _ g
 
 // needToolList tells a server with no tools from one whose tools we could not learn.
 func needToolList(t *Target) error {
-	if listing := t.Lists["tools/list"]; listing.Declared && len(t.Tools) == 0 && !(listing.Served() && listing.Pages[0].Result.Get("tools").IsArray()) {
+	if listing := t.Lists["tools/list"]; listing.Declared && len(t.Tools) == 0 && (!listing.Served() || !listing.Pages[0].Result.Get("tools").IsArray()) {
 		return &script.Untestable{Gap: verdict.Gap{Why: "tools/list gave no list of tools"}}
 	}
 	return nil

@@ -35,7 +35,9 @@ type headerProbe struct {
 	header []string
 }
 
-func isIntegerParam(param toolschema.HeaderParam) bool { return slices.Contains(param.Types, "integer") }
+func isIntegerParam(param toolschema.HeaderParam) bool {
+	return slices.Contains(param.Types, "integer")
+}
 
 func (t *toolTrial) callWithHeaders(ctx context.Context) error {
 	if t.play.Transport != wire.HTTP || len(t.mirrored) == 0 {

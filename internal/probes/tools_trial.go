@@ -158,7 +158,7 @@ func (t *toolTrial) callValid(ctx context.Context) (*script.Reply, error) {
 	switch {
 	case errors.Is(err, script.ErrDisconnected):
 		t.violate(script.RequestAnswered, reply, "%v", err)
-	case brief.Err() == nil && !(gaveUp && limit >= longCall):
+	case brief.Err() == nil && (!gaveUp || limit < longCall):
 	case t.saw(ctx, func(m *wire.Message) bool { return m.Params.Get(spec.MetaProgressToken).Str == token }):
 		t.findings.Pass(longCallProgress, "")
 	case gaveUp:
