@@ -98,7 +98,8 @@ func BenchmarkStdioServers(b *testing.B) {
 	}{
 		{"node-memory", []string{filepath.Join(bin, "mcp-server-memory")}},
 		{"node-filesystem", []string{filepath.Join(bin, "mcp-server-filesystem"), b.TempDir()}},
-		{"node-everything", []string{filepath.Join(bin, "mcp-server-everything")}},
+		// One of its safe tools returns its environment.
+		{"node-everything", []string{"env", "-i", "PATH=" + os.Getenv("PATH"), filepath.Join(bin, "mcp-server-everything")}},
 		{"python", []string{fieldPath(b, "python", "bin", "python"), testenv.Root("fixtures", "servers", "python.py")}},
 	} {
 		b.Run(server.name, func(b *testing.B) {
