@@ -49,7 +49,11 @@
     tokenMethods: client_secret_basic
     clients: {id: pre-registered-client, secret: pre-registered-secret}
   expect:
-    - {after: server-metadata, reach: token, onlyWith: miss, check: client.auth-preregistration}
+    after: server-metadata
+    reach: token
+    onlyWith: miss
+    otherwise: the client did not use the client_id and client_secret in MCP_CONFORMANCE_CONTEXT
+    check: client.auth-preregistration
 
 - name: Client credentials with a secret
   announce: auth/client-credentials-basic

@@ -8,11 +8,11 @@
 
 - id: client.auth-preregistration
   level: {2025-11-25..: SHOULD}
-  rule: Where the authorization server offers no registration, the client uses credentials that it was given.
+  rule: Where the authorization server offers no registration, the client uses static credentials, and does not try to register.
   fix: Let users give a client id and secret, and register only where the metadata has a registration_endpoint.
   spec:
-    2025-11-25: basic/authorization#preregistration
-    2026-07-28..: basic/authorization/client-registration#pre-registration
+    2025-11-25: basic/authorization#client-registration-approaches
+    2026-07-28..: basic/authorization/client-registration
   transports: [http]
   untested: *unreached
 

@@ -40,7 +40,9 @@ type Expectation struct {
 	// OnlyWith lists steps of which one must have followed, for a failure to Reach to be this
 	// rule's fault. Without them, the client may have stopped for a reason of its own.
 	OnlyWith []mockauth.Kind `yaml:"onlyWith"`
-	Check    string          `yaml:"check"`
+	// Otherwise says why the rule is untested when OnlyWith is not met.
+	Otherwise string `yaml:"otherwise"`
+	Check     string `yaml:"check"`
 }
 
 // Cases returns the built-in cases.

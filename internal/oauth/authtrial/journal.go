@@ -1,9 +1,11 @@
 package authtrial
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/mcp-conform/mcp-conform/internal/oauth"
 	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
@@ -68,7 +70,10 @@ func (j journal) meet(c *Case, e Expectation, ledger *verdict.Ledger) {
 	case e.Reach == "" || j.has(e.Reach):
 		ledger.Pass(e.Check, "")
 	case e.OnlyWith != nil && !j.has(e.OnlyWith...), c.Opening && !j.attempted():
-		ledger.Untested(e.Check, verdict.Gap{Why: "the client stopped, and did not " + deeds[e.Reach]})
+		ledger.Untested(e.Check, verdict.Gap{Why: cmp.Or(e.Otherwise, "the client stopped, and did not "+deeds[e.Reach])})
+	case j.has(mockauth.Miss):
+		missed := j[j.index(mockauth.Miss)].Evidence[0].HTTP
+		violate(fmt.Sprintf("sent %s %s, which is not there, and did not %s", missed.Method, oauth.Parse(missed.URL).Path, deeds[e.Reach]), j...)
 	default:
 		violate("did not "+deeds[e.Reach], j...)
 	}

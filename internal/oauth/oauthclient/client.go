@@ -175,6 +175,8 @@ func (c *Client) request(ctx context.Context, grant url.Values) (*oauth2.Token, 
 		grant.Set("resource", c.authority.resource)
 	}
 	switch c.self.method {
+	case "": // a client may be registered for either way, and only trying shows which
+		config.AuthStyle = oauth2.AuthStyleAutoDetect
 	case oauth.SecretBasic:
 		config.AuthStyle = oauth2.AuthStyleInHeader
 	case oauth.SignedJWT:

@@ -41,7 +41,7 @@ func (c *Client) register(ctx context.Context) (registration, error) {
 	request, err := json.Marshal(map[string]any{
 		"client_name": "mcp-conform", "application_type": "native", "redirect_uris": []string{c.Browser.RedirectURI()},
 		"grant_types": []string{oauth.CodeGrant, oauth.RefreshGrant}, "response_types": []string{"code"},
-		"token_endpoint_auth_method": c.firstMethod(oauth.Public, oauth.SecretBasic, oauth.SecretPost),
+		"token_endpoint_auth_method": cmp.Or(append(c.offered(oauth.Public, oauth.SecretPost, oauth.SecretBasic), oauth.Public)...),
 	})
 	if err != nil {
 		return registration{}, err
@@ -62,17 +62,20 @@ func (c *Client) register(ctx context.Context) (registration, error) {
 	return registration{id, secret, method}, nil
 }
 
+// methodFor returns how to present a secret, or "" if the metadata leaves it open.
 func (c *Client) methodFor(secret string) string {
 	if secret == "" {
 		return oauth.Public
 	}
-	return c.firstMethod(oauth.SecretBasic, oauth.SecretPost)
+	if methods := c.offered(oauth.SecretBasic, oauth.SecretPost); len(methods) == 1 {
+		return methods[0]
+	}
+	return ""
 }
 
-// firstMethod returns the first of the methods that the server lists, or else the first.
-func (c *Client) firstMethod(methods ...string) string {
-	listed := c.authority.metadata.List("token_endpoint_auth_methods_supported")
-	return methods[max(0, slices.IndexFunc(methods, func(method string) bool { return slices.Contains(listed, method) }))]
+// offered returns those of the methods that the server lists.
+func (c *Client) offered(methods ...string) []string {
+	return oauth.Missing(methods, oauth.Missing(methods, c.authority.metadata.List("token_endpoint_auth_methods_supported")))
 }
 
 func (c *Client) canLogin() error {

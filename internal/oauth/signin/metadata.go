@@ -100,7 +100,7 @@ func (a *audit) judgeResource() {
 
 	claimed := resource.Text("resource")
 	if public := oauth.Parse(claimed); public.Host != "" && !oauth.Loopback(public) && oauth.Loopback(a.endpoint()) {
-		a.leave(verdict.Gap{Why: "the metadata names " + claimed + ", which may be this server behind a proxy", Enable: "--url"}, ruleResourceID)
+		a.leave(verdict.Gap{Why: "the metadata names " + claimed + ", which may be this server behind a proxy"}, ruleResourceID)
 	} else {
 		a.judge(ruleResourceID, oauth.Identifies(claimed, a.endpoint()), resource.Evidence,
 			"resource: want the server's URL, got %s", cmp.Or(resource.JSON.Get("resource").Raw, "nothing"))
@@ -124,7 +124,7 @@ func (a *audit) judgeServer() {
 		switch {
 		case address.Host == "":
 		case address.Scheme == "http" && oauth.Loopback(address) && oauth.Loopback(a.endpoint()):
-			a.leave(verdict.Gap{Why: "the authorization server is on loopback, where it is developed without HTTPS", Enable: "--url"}, ruleHTTPS)
+			a.leave(verdict.Gap{Why: "the authorization server is on loopback, where it is developed without HTTPS"}, ruleHTTPS)
 		default:
 			a.judge(ruleHTTPS, address.Scheme == "https", server.Evidence, "%s: want an https URL, got %q", member, address)
 		}

@@ -22,28 +22,6 @@ import (
 
 const mostStepUps = 2
 
-// Credentials are what the user gave to sign in with.
-type Credentials struct {
-	// Token is sent as a bearer token, as it is.
-	Token string
-	// ClientID and ClientSecret get a token by the client credentials grant, or name the client for Login.
-	ClientID, ClientSecret string
-	// Scopes replace those that the server asks for.
-	Scopes []string
-	// Issuer, if set, is the only authorization server to which credentials may go.
-	Issuer string
-	// Login, if set, chooses the authorization code grant, and is called with the URL that the user
-	// must open. With no ClientID, a client is registered with the authorization server.
-	Login func(url string)
-	// RedirectURL is the loopback address on which Login waits: by default a free port.
-	RedirectURL string
-}
-
-// Given reports whether there is anything to sign in with.
-func (c *Credentials) Given() bool { return c.Token != "" || c.usesOAuth() }
-
-func (c *Credentials) usesOAuth() bool { return c.ClientID != "" || c.Login != nil }
-
 // Options describe the server and our means.
 type Options struct {
 	URL string
@@ -78,6 +56,9 @@ func (e *Error) Unwrap() error { return e.cause }
 // Prepare returns the hook that authorizes a run's requests. Of a server that asks for no
 // authorization, or that cannot be reached, it records nothing and leaves the rest to the run.
 func Prepare(ctx context.Context, options Options) (Authorize, error) {
+	if err := options.Credentials.validate(); err != nil {
+		return nil, err
+	}
 	a := newAudit(options)
 	defer a.endSessions(ctx)
 	attempts := a.walk(ctx, nil)
@@ -147,7 +128,7 @@ func newAudit(options Options) *audit {
 	a.client = &oauthclient.Client{
 		Agent:    &oauthclient.Agent{Endpoint: endpoint, Transport: options.Transport, Header: common, Timeout: options.Timeout},
 		Identity: oauthclient.Identity{ID: credentials.ClientID, Secret: credentials.ClientSecret},
-		Issuer:   credentials.Issuer, Scopes: credentials.Scopes, Secret: options.Secret,
+		Issuer:   credentials.Issuer, Scopes: strings.Fields(strings.Join(credentials.Scopes, " ")), Secret: options.Secret,
 	}
 	return a
 }
@@ -161,7 +142,7 @@ func (a *audit) authorize(ctx context.Context) (string, error) {
 
 // signIn gets a token if it can, and returns the requests that the server then served.
 func (a *audit) signIn(ctx context.Context) (served []*attempt, err error) {
-	acquires := a.Credentials.usesOAuth() && a.Credentials.Token == ""
+	acquires := a.Credentials.usesOAuth()
 	if !a.Credentials.Given() && len(a.keys) == 0 {
 		return nil, a.explain("the server needs credentials", a.gate)
 	}

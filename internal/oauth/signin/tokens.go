@@ -30,13 +30,8 @@ func (a *audit) judgeTokens(ctx context.Context, signed []*attempt) {
 	if good > 0 && a.send(ctx, signed[good].probe, nil).refused() {
 		gate = signed[good].probe
 	}
-	a.refuses(ruleInvalidToken, "a made-up token", a.send(ctx, gate, bearing("mcp-conform-made-up-token")), http.StatusUnauthorized)
-	for _, malformed := range []string{"", "two words"} {
-		// The status for no token at all is judged once, as that.
-		a.refuses(ruleMalformedToken, fmt.Sprintf("the token %q", malformed), a.send(ctx, gate, bearing(malformed)),
-			http.StatusUnauthorized, http.StatusBadRequest, a.gate.reply.Status)
-	}
-	a.leave(verdict.Gap{Why: "no request was refused for its scope", Enable: "--scope"}, ruleScopeChallenged)
+	a.judgeBadTokens(ctx, gate)
+	a.leave(verdict.Gap{Why: "no request was refused for its scope"}, ruleScopeChallenged)
 
 	var token string
 	if good >= 0 {
@@ -53,6 +48,26 @@ func (a *audit) judgeTokens(ctx context.Context, signed []*attempt) {
 	a.judgeQuery(ctx, gate, token)
 	a.judgeSession(ctx, signed)
 	a.judgeAudience(ctx, gate)
+}
+
+func (a *audit) judgeBadTokens(ctx context.Context, gate probe) {
+	madeUp := a.send(ctx, gate, bearing("mcp-conform-made-up-token"))
+	a.refuses(ruleInvalidToken, "a made-up token", madeUp, http.StatusUnauthorized)
+	lawful := []int{http.StatusUnauthorized, http.StatusBadRequest}
+	for _, malformed := range []string{"", "two words"} {
+		t := a.send(ctx, gate, bearing(malformed))
+		repeats := func(other *attempt) bool {
+			return t.reply != nil && other.reply != nil && t.reply.Status == other.reply.Status && !slices.Contains(lawful, t.reply.Status)
+		}
+		switch {
+		case repeats(madeUp):
+			a.leave(verdict.Gap{Why: "the server mishandles any bad token", BlockedBy: ruleInvalidToken}, ruleMalformedToken)
+		case repeats(a.gate):
+			a.leave(verdict.Gap{Why: "the server mishandles a missing token", BlockedBy: ruleMissingToken}, ruleMalformedToken)
+		default:
+			a.refuses(ruleMalformedToken, fmt.Sprintf("the token %q", malformed), t, lawful...)
+		}
+	}
 }
 
 // refuses judges that an attempt got one of the statuses.
@@ -110,7 +125,7 @@ func (a *audit) judgeSession(ctx context.Context, signed []*attempt) {
 
 func (a *audit) judgeAudience(ctx context.Context, gate probe) {
 	// A second token is a side effect, so only an authorization server on this machine is asked for one.
-	if a.Credentials.ClientID == "" || a.Credentials.Login != nil || a.Credentials.Token != "" || !oauth.Loopback(oauth.Parse(a.discovery.Issuer)) {
+	if a.Credentials.ClientID == "" || a.Credentials.Login != nil || !oauth.Loopback(oauth.Parse(a.discovery.Issuer)) {
 		a.leave(verdict.Gap{Why: "it needs client credentials at an authorization server on loopback", Enable: "--client-id"}, ruleAudience)
 		return
 	}
