@@ -49,6 +49,7 @@ func (r *serverRun) dial(ctx context.Context, place *pool, capabilities json.Raw
 		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema,
 		Tap: func(event *wire.Event) {
 			trace(event)
+			r.noteRefusal(event)
 			l.observe(event)
 		},
 	})

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/hosts"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/signin"
 	"github.com/mcp-conform/mcp-conform/internal/probes"
 	"github.com/mcp-conform/mcp-conform/internal/redact"
 	"github.com/mcp-conform/mcp-conform/internal/script"
@@ -64,6 +66,8 @@ type serverTest struct {
 	// common holds the verdicts that belong to every run.
 	common  verdict.Ledger
 	closing sync.WaitGroup
+	// refused is the first request that got a 401.
+	refused atomic.Pointer[wire.Exchange]
 }
 
 // serverRun tests the server in one revision.
@@ -134,6 +138,9 @@ func (s *serverTest) run(ctx context.Context) ([]result.Run, error) {
 	if err = cmp.Or(ctx.Err(), err, s.tracer.err); err != nil {
 		return nil, err
 	}
+	if err := s.signInLate(ctx); err != nil {
+		return s.notSignedIn(err)
+	}
 	return s.results(runs)
 }
 
@@ -156,7 +163,7 @@ func (r *serverRun) reset(transport wire.Transport) {
 
 // judgeLog looks for the secrets that we supplied in a line of the server's log.
 func (s *serverTest) judgeLog(ledger *verdict.Ledger, line *wire.Event) {
-	if name, holds := s.supplied.Holds(string(line.Raw)); holds {
+	if name, holds := s.supplied.Holds(string(line.Raw)); holds && !signin.QuotesProbe(line.Raw) {
 		ledger.Violate(noSecretsInLogs, verdict.Finding{
 			Message: "the server's log holds the secret " + name, Subject: name, Evidence: []*wire.Event{line},
 		})

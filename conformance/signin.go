@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
@@ -27,19 +28,38 @@ func (s *serverTest) signInAndDetect(ctx context.Context) ([]*serverRun, error) 
 		}
 		s.pool.drain(ctx)
 	}
-	authorize, err := signin.Prepare(ctx, signin.Options{
-		URL: s.endpoint.url, Header: s.target.Header, Credentials: s.target.Credentials, Ledger: &s.common,
-		Timeout: s.options.Timeout, Transport: s.endpoint.client,
+	if err := s.signIn(ctx, nil); err != nil {
+		return nil, err
+	}
+	return s.detect(ctx), nil
+}
+
+func (s *serverTest) signIn(ctx context.Context, refused *wire.Exchange) (err error) {
+	s.endpoint.authorize, err = signin.Prepare(ctx, signin.Options{
+		URL: s.endpoint.url, Header: s.target.Header, Credentials: s.target.Credentials, Refused: refused,
+		Ledger: &s.common, Timeout: s.options.Timeout, Transport: s.endpoint.client,
 		Secret: func(name, value string) {
 			s.redactor.Add(name, value)
 			s.supplied.Add(name, value)
 		},
 	})
-	if err != nil {
-		return nil, err
+	return err
+}
+
+// noteRefusal remembers the first 401.
+func (s *serverTest) noteRefusal(event *wire.Event) {
+	if event.Kind == wire.Response && event.HTTP.Status == http.StatusUnauthorized {
+		s.refused.CompareAndSwap(nil, event.HTTP)
 	}
-	s.endpoint.authorize = authorize
-	return s.detect(ctx), nil
+}
+
+// signInLate looks into the authorization of a server that asked for it only once the run had begun.
+func (s *serverTest) signInLate(ctx context.Context) error {
+	refused := s.refused.Load()
+	if refused == nil || s.target.Credentials.Given() || signin.Judged(&s.common) {
+		return nil
+	}
+	return s.signIn(ctx, refused)
 }
 
 // notSignedIn returns the run that holds what could be judged without credentials.

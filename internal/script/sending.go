@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -103,10 +104,25 @@ func (r *run) awaitReply(ctx context.Context, s *step, request *sent) error {
 	return r.judgeReply(s, request)
 }
 
+// obstacleIn returns why a response says nothing of the request itself, or nil.
+func obstacleIn(exchange *wire.Exchange) error {
+	switch status := exchange.Status; {
+	case status == http.StatusTooManyRequests:
+		return &Untestable{verdict.Gap{Why: "the server is limiting our rate (HTTP 429)"}}
+	case status == http.StatusUnauthorized:
+		return &Untestable{verdict.Gap{Why: "the server wants credentials for it (HTTP 401)", Enable: "--token"}}
+	case status == http.StatusForbidden && strings.Contains(exchange.ResponseHeader.Get("Www-Authenticate"), "insufficient_scope"):
+		return &Untestable{verdict.Gap{Why: "the server wants another scope for it (HTTP 403)", Enable: "--scope"}}
+	}
+	return nil
+}
+
 func (r *run) judgeReply(s *step, request *sent) error {
 	o := outcomeOfSent(request)
-	if request.head != nil && request.exchange.Status == http.StatusTooManyRequests && !r.scenario.Own {
-		return &Untestable{verdict.Gap{Why: "the server is limiting our rate (HTTP 429)"}}
+	if request.head != nil && !r.scenario.Own {
+		if err := obstacleIn(request.exchange); err != nil {
+			return err
+		}
 	}
 	if len(request.ids) > 0 && !request.broken && r.scenario.Plays == result.Client {
 		if request.answered() {

@@ -13,12 +13,17 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 )
 
-// judgeDiscovery judges the challenge and the metadata, and returns whether the server uses OAuth at all.
-func (a *audit) judgeDiscovery(ctx context.Context) bool {
+// speaksOAuth reports whether the server shows that it uses OAuth. An authorization server on its origin
+// may be another application's, so that counts only if the server wants credentials, and the user has no API key for it.
+func (a *audit) speaksOAuth() bool {
 	d := a.discovery
-	if !d.Resource.Found() && !d.Server.Found() && d.Challenge.Metadata() == "" {
-		return false
-	}
+	hasKey := len(a.keys) > 0 && a.keys.Get("Authorization") == ""
+	return d.Resource.Found() || d.Challenge.Metadata() != "" || d.Server.Found() && a.refusal != nil && !hasKey
+}
+
+// judgeDiscovery judges the challenge and the metadata.
+func (a *audit) judgeDiscovery(ctx context.Context) {
+	d := a.discovery
 	a.Ledger.Pass(ruleUsesOAuth, "")
 	a.judgeChallenge()
 	a.judgeResource()
@@ -49,15 +54,14 @@ func (a *audit) judgeDiscovery(ctx context.Context) bool {
 		a.judge(ruleServer, false, slices.Concat(d.Resource.Evidence, d.Server.Misses), "the authorization server %q has metadata at none of its well-known addresses", d.Issuer)
 		a.leave(verdict.Gap{Why: "the authorization server has no metadata", BlockedBy: ruleServer}, serverRules...)
 	}
-	return true
 }
 
 func (a *audit) judgeChallenge() {
-	if a.gate == nil {
-		a.leave(verdict.Gap{Why: "the server lists its tools without a token"}, slices.Concat(challengeRules, tokenRules)...)
+	if a.refusal == nil {
+		a.leave(verdict.Gap{Why: noGate}, challengeRules...)
 		return
 	}
-	challenge, reply := a.discovery.Challenge, a.gate.reply
+	challenge, reply := a.discovery.Challenge, a.refusal
 	if !a.judge(ruleMissingToken, reply.Status == http.StatusUnauthorized, reply.Evidence, "status: want 401, got %d", reply.Status) {
 		a.leave(verdict.Gap{Why: "the server sends no 401", BlockedBy: ruleMissingToken}, challengeRules...)
 		return
@@ -82,8 +86,8 @@ func (a *audit) judgeChallenge() {
 func (a *audit) judgeResource() {
 	resource, named := &a.discovery.Resource, a.discovery.Challenge.Metadata()
 	evidence := resource.Misses
-	if a.gate != nil {
-		evidence = slices.Concat(a.gate.reply.Evidence, evidence)
+	if a.refusal != nil {
+		evidence = slices.Concat(a.refusal.Evidence, evidence)
 	}
 	switch found := resource.Found() && (named == "" || named == resource.URL); {
 	case named != "" && oauth.Parse(named).Host == "":

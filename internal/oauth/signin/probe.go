@@ -31,11 +31,11 @@ func (t *attempt) refused() bool {
 	return t.reply != nil && (t.reply.Status == http.StatusUnauthorized || t.reply.Status == http.StatusForbidden)
 }
 
-func (t *attempt) challenge() oauth.Challenge {
-	if t == nil {
+func challengeOf(reply *oauthclient.Reply) oauth.Challenge {
+	if reply == nil {
 		return oauth.Challenge{}
 	}
-	return oauth.ParseChallenge(t.reply.Header)
+	return oauth.ParseChallenge(reply.Header)
 }
 
 func (t *attempt) inSession() bool { return t.header.Get(spec.HeaderSession) != "" }

@@ -51,6 +51,9 @@ func Judges() []string {
 	return slices.Compact(ids)
 }
 
+// Judged reports whether Prepare has found that a server asks for authorization.
+func Judged(ledger *verdict.Ledger) bool { return ledger.Status(ruleUsesOAuth) != "" }
+
 // judge records a verdict, and returns whether the rule was kept.
 func (a *audit) judge(id string, kept bool, evidence []*wire.Event, format string, args ...any) bool {
 	if kept {
@@ -79,6 +82,6 @@ func (a *audit) leave(gap verdict.Gap, ids ...string) {
 // judgeKey judges a server that is protected, but not by OAuth. That is lawful, and binds it to no other rule.
 func (a *audit) judgeKey() {
 	a.skip("the server does not use OAuth", Judges()...)
-	a.judge(ruleUsesOAuth, false, a.gate.reply.Evidence,
+	a.judge(ruleUsesOAuth, false, a.refusal.Evidence,
 		"the server needs credentials, but publishes neither protected resource metadata nor authorization server metadata")
 }

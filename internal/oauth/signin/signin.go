@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/redact"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 const mostStepUps = 2
@@ -28,6 +29,8 @@ type Options struct {
 	// Header holds the user's headers, among which may be a token or an API key.
 	Header      http.Header
 	Credentials Credentials
+	// Refused, if set, is a request of the run that got a 401, from a server that let the run begin.
+	Refused *wire.Exchange
 	// Secret is told each secret, for redaction.
 	Secret func(name, value string)
 	// Ledger takes the verdicts, which hold for every revision.
@@ -62,22 +65,27 @@ func Prepare(ctx context.Context, options Options) (Authorize, error) {
 	a := newAudit(options)
 	defer a.endSessions(ctx)
 	attempts := a.walk(ctx, nil)
-	if last := attempts[len(attempts)-1]; last.refused() {
-		a.gate = last
-	} else if !a.Credentials.usesOAuth() || last.reply == nil {
+	switch last := attempts[len(attempts)-1]; {
+	case last.refused():
+		a.gate, a.refusal = last, last.reply
+	case a.Refused != nil:
+		a.refusal = &oauthclient.Reply{Status: a.Refused.Status, Header: a.Refused.ResponseHeader, Evidence: oauth.Evidence(a.Refused, nil, nil)}
+	case last.reply == nil || !a.Credentials.Given():
 		return a.authorize, ctx.Err()
 	}
 
-	a.discovery = a.client.Discover(ctx, a.gate.challenge(), a.Credentials.Issuer)
-	speaksOAuth := a.judgeDiscovery(ctx)
-	if !speaksOAuth && a.gate == nil {
-		return a.authorize, ctx.Err()
+	a.discovery = a.client.Discover(ctx, challengeOf(a.refusal), a.Credentials.Issuer)
+	var served []*attempt
+	var err error
+	speaksOAuth := a.speaksOAuth()
+	if a.gate != nil || speaksOAuth && a.Credentials.Given() {
+		served, err = a.signIn(ctx)
 	}
-	served, err := a.signIn(ctx)
 	switch {
 	case speaksOAuth:
+		a.judgeDiscovery(ctx)
 		a.judgeTokens(ctx, served)
-	case served != nil || a.gate.reply.Status == http.StatusUnauthorized: // a bare 403 may be a firewall's
+	case a.refusal != nil && (served != nil || a.refusal.Status == http.StatusUnauthorized): // a bare 403 may be a firewall's
 		a.judgeKey()
 	}
 	if err == nil || ctx.Err() != nil {
@@ -96,7 +104,9 @@ type audit struct {
 	client *oauthclient.Client
 	// keys are the user's headers that are credentials.
 	keys http.Header
-	// gate is a request that the server refuses without credentials, or nil.
+	// refusal is the server's answer to a request without credentials, or nil if it served them all.
+	// gate is that request, if it is one of our harmless ones.
+	refusal   *oauthclient.Reply
 	gate      *attempt
 	discovery *oauthclient.Discovery
 	sessions  []*attempt
@@ -170,7 +180,7 @@ func (a *audit) signIn(ctx context.Context) (served []*attempt, err error) {
 		if !last.refused() {
 			return attempts, nil
 		}
-		discovery.Challenge = last.challenge()
+		discovery.Challenge = challengeOf(last.reply)
 		a.judgeScopeChallenge(last)
 		// Scopes that the user chose are a limit, which we do not raise.
 		if !acquires || len(a.Credentials.Scopes) > 0 || !discovery.Challenge.WantsScope() || stepUps == mostStepUps {
@@ -191,7 +201,7 @@ func (a *audit) signed(ctx context.Context) (http.Header, error) {
 
 // explain words a refusal, and what the user can do about it.
 func (a *audit) explain(what string, refusal *attempt) error {
-	challenge := refusal.challenge()
+	challenge := challengeOf(refusal.reply)
 	text := fmt.Sprintf("%s (%s)", what, strings.TrimSpace(fmt.Sprintf("HTTP %d %s", refusal.reply.Status, cmp.Or(challenge.Params["error_description"], challenge.Params["error"]))))
 	switch {
 	case challenge.WantsScope():

@@ -136,6 +136,12 @@ var _ = Describe("Prepare", func() {
 		Expect(w.prepare(ctx, remote, signin.Credentials{}, http.Header{"X-Api-Key": {"wrong"}})).Error().To(MatchError(ContainSubstring("refused the credentials")))
 	}, Entry(nil, http.StatusUnauthorized), Entry(nil, http.StatusForbidden))
 
+	It("does not take another application's authorization server for that of a server with an API key", func(ctx SpecContext) {
+		w := protected("resourceMetadataAt: none")
+		_, _ = w.prepare(ctx, remote, signin.Credentials{}, http.Header{"X-Api-Key": {"k"}})
+		Expect(w.findings()).To(ConsistOf("auth.uses-oauth"))
+	})
+
 	It("blames no rule for a bare 403", func(ctx SpecContext) {
 		w := &world{handler: http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(http.StatusForbidden) })}
 		Expect(w.prepare(ctx, remote, signin.Credentials{}, nil)).Error().To(MatchError(ContainSubstring("HTTP 403")))

@@ -1,10 +1,12 @@
 package signin
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,7 +16,11 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 )
 
-const otherResource = "https://mcp-conform.invalid/mcp"
+const (
+	otherResource  = "https://mcp-conform.invalid/mcp"
+	queryParameter = "access_token"
+	noGate         = "the server lists its tools without a token"
+)
 
 func bearing(token string) http.Header {
 	return http.Header{"Authorization": {strings.TrimSpace("Bearer " + token)}}
@@ -23,6 +29,7 @@ func bearing(token string) http.Header {
 // judgeTokens sends what the server must refuse. Signed holds the attempts made with good credentials, if any.
 func (a *audit) judgeTokens(ctx context.Context, signed []*attempt) {
 	if a.gate == nil {
+		a.leave(verdict.Gap{Why: noGate}, tokenRules...)
 		return
 	}
 	// Only a request that is served with the token, and refused without, shows that a bad one got through.
@@ -101,15 +108,16 @@ func forge(token string) string {
 	return parts[0] + "." + parts[1] + "." + base64.RawURLEncoding.EncodeToString(slices.Repeat([]byte{1}, size))
 }
 
+// QuotesProbe reports whether a line of a server's log may hold a token only because we put it in a URL.
+func QuotesProbe(line []byte) bool { return bytes.Contains(line, []byte("?"+queryParameter+"=")) }
+
 func (a *audit) judgeQuery(ctx context.Context, gate probe, token string) {
 	if !oauth.Loopback(a.endpoint()) {
 		a.leave(verdict.Gap{Why: "a real token is put in a URL only on loopback, as servers and proxies log URLs"}, ruleQueryToken)
 		return
 	}
 	address := *a.endpoint()
-	query := address.Query()
-	query.Set("access_token", token)
-	address.RawQuery = query.Encode()
+	address.RawQuery = strings.TrimSuffix(queryParameter+"="+url.QueryEscape(token)+"&"+address.RawQuery, "&")
 	gate.url = address.String()
 	a.withholds(ruleQueryToken, a.send(ctx, gate, nil), "a request whose only token was in the query string was served")
 }
@@ -146,7 +154,7 @@ func (a *audit) judgeAudience(ctx context.Context, gate probe) {
 
 // judgeScopeChallenge judges a refusal of good credentials, if it says that it is for their scope.
 func (a *audit) judgeScopeChallenge(refusal *attempt) {
-	challenge, reply := refusal.challenge(), refusal.reply
+	challenge, reply := challengeOf(refusal.reply), refusal.reply
 	if !challenge.WantsScope() && reply.JSON.Get("error").Str != oauth.InsufficientScope || !a.discovery.Resource.Found() {
 		return
 	}
