@@ -1,0 +1,279 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+	"github.com/yosida95/uritemplate/v3"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+// listedMembers gives, by list, the members of an item that a mock file has keys for, beside its name.
+var listedMembers = map[string][]string{
+	"tools":             {"inputSchema", "outputSchema", "annotations", "execution", "icons", "_meta"},
+	"resources":         {"size", "annotations", "icons", "_meta"},
+	"resourceTemplates": {"annotations", "icons", "_meta"},
+	"prompts":           {"icons", "_meta"},
+}
+
+// mockItem is a tool, resource, template or prompt.
+type mockItem struct {
+	object
+	listing gjson.Result
+	// answers are by the pattern of their arguments.
+	answers, completions object
+	// asks are the steps of an answer that is still being asked about.
+	asks []string
+}
+
+type mockWriter struct {
+	rewriter
+	settings object
+	// items holds each list's entries in order, and byKey the same by name or URI.
+	items map[string][]*mockItem
+	byKey map[[2]string]*mockItem
+}
+
+// mockFile returns a mock that lists what the server did, and answers each recorded request as the server first did.
+func mockFile(scripts []transcript, values rewriter) ([]byte, error) {
+	w := &mockWriter{rewriter: values, items: map[string][]*mockItem{}, byKey: map[[2]string]*mockItem{}}
+	var revisions []string
+	var turns []*turn
+	for _, script := range slices.Backward(scripts) {
+		w.introduce(script)
+		if spoken := revisionsOf(script); !slices.Contains(revisions, spoken) {
+			revisions = append(revisions, spoken)
+		}
+		turns = append(slices.DeleteFunc(slices.Clone(script.turns), func(t *turn) bool { return t.answer == nil }), turns...)
+	}
+	w.settings.set("revisions", list(revisions))
+	for _, t := range turns {
+		w.addPage(t)
+	}
+	for _, t := range turns {
+		w.addAnswer(t)
+	}
+	for _, kind := range spec.Lists {
+		var items []string
+		for _, item := range w.items[kind.Field] {
+			items = append(items, item.finish(kind.Field))
+		}
+		w.settings.set(kind.Field, list(items))
+	}
+	document, err := yamlfile.Format(gjson.Parse(w.settings.String()))
+	return append([]byte("# Written by mcp-conform record. Serve it with mcp-conform mock.\n"), document...), err
+}
+
+// revisionsOf returns those that the mock may speak in a conversation's stead. Older clients can read newer answers.
+func revisionsOf(script transcript) string {
+	if spec.Stateless.Has(script.revision) {
+		return quote(string(script.revision)) + `,"handshake"`
+	}
+	return quote(".." + string(script.revision))
+}
+
+// copyTexts copies those of some members that are text. A faulty server must not make the file unreadable.
+func (w *mockWriter) copyTexts(to *object, from gjson.Result, names ...string) *object {
+	for _, name := range names {
+		if value := from.Get(name); value.Type == gjson.String {
+			to.set(name, w.plain(value))
+		}
+	}
+	return to
+}
+
+func (w *mockWriter) introduce(script transcript) {
+	if script.opening == nil {
+		return
+	}
+	outcome := script.opening.answer.Result
+	w.copyTexts(w.copyTexts(&w.settings, script.server(), "name", "version", "title"), outcome, "instructions")
+	if outcome.Get("capabilities").IsObject() {
+		w.settings.set("capabilities", w.plain(outcome.Get("capabilities")))
+	}
+}
+
+func (w *mockWriter) addPage(t *turn) {
+	i := slices.IndexFunc(spec.Lists, func(kind spec.List) bool { return kind.Method == t.request.Method })
+	if i < 0 {
+		return
+	}
+	kind, outcome := spec.Lists[i], t.answer.Result
+	if ttl := outcome.Get("ttlMs"); ttl.Type == gjson.Number && slices.Contains([]string{"public", "private"}, outcome.Get("cacheScope").Str) {
+		w.copyTexts(w.settings.set("ttlMs", gjson.Result{Type: gjson.Number, Num: float64(max(0, ttl.Int()))}.String()), outcome, "cacheScope")
+	}
+	for n, listing := range outcome.Get(kind.Field).Array() {
+		if item, added := w.item(kind.Field, kind.Key, listing); added && n == 0 && t.request.Params.Get("cursor").Exists() {
+			item.set("newPage", "true")
+		}
+	}
+}
+
+// item returns the entry that a listing's key names, having added it if it is new. It is nil if a mock could not hold it.
+func (w *mockWriter) item(field, key string, listing gjson.Result) (item *mockItem, added bool) {
+	name := w.redactor.Text(listing.Get(key).Str)
+	if known := w.byKey[[2]string{field, name}]; known != nil || name == "" {
+		return known, false
+	}
+	if _, err := uritemplate.New(name); err != nil && key == "uriTemplate" {
+		return nil, false
+	}
+	item = &mockItem{listing: listing}
+	w.copyTexts(&item.object, listing, key, "name", "title", "description")
+	if key != "name" {
+		w.copyTexts(&item.object, listing, "mimeType")
+	}
+	if arguments := listing.Get("arguments"); field == "prompts" && arguments.IsArray() {
+		var declared []string
+		for _, argument := range arguments.Array() {
+			entry := w.copyTexts(new(object), argument, "name", "title", "description")
+			if required := argument.Get("required"); required.IsBool() {
+				entry.set("required", required.Raw)
+			}
+			declared = append(declared, entry.String())
+		}
+		item.set("arguments", cmp.Or(list(declared), "[]"))
+	}
+	for _, member := range listedMembers[field] {
+		item.set(member, w.plain(listing.Get(member)))
+	}
+	w.items[field], w.byKey[[2]string{field, name}] = append(w.items[field], item), item
+	return item, true
+}
+
+func (w *mockWriter) addAnswer(t *turn) {
+	params := t.request.Params
+	var item *mockItem
+	arguments := gjson.Parse(cmp.Or(params.Get("arguments").Raw, "{}"))
+	switch t.request.Method {
+	case "tools/call":
+		item = w.subject(t, "tools", "name")
+	case "prompts/get":
+		if item = w.subject(t, "prompts", "name"); item != nil {
+			// The mock gives empty text for an optional argument that is left out.
+			for _, declared := range item.listing.Get("arguments.#.name").Array() {
+				if !arguments.Get(gjson.Escape(declared.Str)).Exists() && declared.Str != "" {
+					filled, _ := sjson.Set(arguments.Raw, gjson.Escape(declared.Str), "") // at worst, nothing matches
+					arguments = gjson.Parse(filled)
+				}
+			}
+		}
+	case "resources/read":
+		if item, arguments = w.templateOf(params.Get("uri").Str); item == nil {
+			item = w.subject(t, "resources", "uri")
+		}
+	case "completion/complete":
+		w.addCompletion(t)
+	}
+	if item != nil && arguments.IsObject() {
+		w.answer(item, arguments, t)
+	}
+}
+
+// subject returns what a request names. One that was not listed is added if the server served it.
+func (w *mockWriter) subject(t *turn, field, key string) *mockItem {
+	name := t.request.Params.Get(key)
+	if !t.answer.Result.Exists() || t.answer.Result.Get("isError").Bool() {
+		return w.byKey[[2]string{field, w.redactor.Text(name.Str)}]
+	}
+	item, _ := w.item(field, key, gjson.Parse(with(key, name.Raw).String()))
+	return item
+}
+
+// templateOf returns the template that serves a URI which is not itself listed, and the values of its variables.
+func (w *mockWriter) templateOf(uri string) (*mockItem, gjson.Result) {
+	for _, item := range w.items["resourceTemplates"] {
+		template, err := uritemplate.New(item.listing.Get("uriTemplate").Str)
+		if err != nil || w.byKey[[2]string{"resources", w.redactor.Text(uri)}] != nil {
+			continue
+		}
+		if values := template.Match(uri); values != nil {
+			var arguments object
+			for _, name := range template.Varnames() {
+				arguments.set(name, quote(strings.Join(values.Get(name).V, ",")))
+			}
+			return item, gjson.Parse(arguments.String())
+		}
+	}
+	return nil, gjson.Parse("{}")
+}
+
+func (w *mockWriter) addCompletion(t *turn) {
+	ref := t.request.Params.Get("ref")
+	item := cmp.Or(w.byKey[[2]string{"prompts", ref.Get("name").Str}], w.byKey[[2]string{"resourceTemplates", ref.Get("uri").Str}])
+	if item == nil {
+		return
+	}
+	name := w.redactor.Text(t.request.Params.Get("argument.name").Str)
+	var values []string
+	for _, value := range slices.Concat(gjson.Parse(item.completions.values[name]).Array(), t.answer.Result.Get("completion.values").Array()) {
+		if text := w.plain(value); value.Type == gjson.String && !slices.Contains(values, text) {
+			values = append(values, text)
+		}
+	}
+	item.completions.set(name, list(values))
+}
+
+func (w *mockWriter) answer(item *mockItem, arguments gjson.Result, t *turn) {
+	outcome := t.answer.Result
+	if outcome.Get("resultType").Str == "input_required" {
+		item.asks = append(item.asks, w.ask(outcome.Get("inputRequests"))...)
+		return
+	}
+	steps := item.asks
+	item.asks = nil
+	for _, report := range t.progress {
+		step := new(object)
+		for _, member := range []string{"progress", "total"} {
+			if value := report.Params.Get(member); value.Type == gjson.Number {
+				step.set(member, value.Raw)
+			}
+		}
+		steps = append(steps, with("progress", w.copyTexts(step, report.Params, "message").String()).String())
+	}
+	for _, ask := range t.asks {
+		steps = append(steps, w.ask(gjson.Parse(with("input", ask.request.JSON.Raw).String()))...)
+	}
+	when := exact(w.literal(arguments))
+	body, _ := sjson.Delete(withoutMeta(outcome, spec.MetaServerInfo).Raw, "resultType") // the mock adds them where they belong
+	if item.answers.values[when] == "" {
+		answer := with("when", when).set("steps", list(steps)).set("result", w.template(gjson.Parse(body))).set("error", w.template(t.answer.Error))
+		item.answers.set(when, answer.String())
+	}
+}
+
+// ask returns the step that puts some requests to the client, if the mock can put any of them.
+func (w *mockWriter) ask(requests gjson.Result) []string {
+	var questions object
+	requests.ForEach(func(key, request gjson.Result) bool {
+		if method := request.Get("method"); slices.Contains([]string{"elicitation/create", "sampling/createMessage", "roots/list"}, method.Str) {
+			questions.set(w.redactor.Text(key.Str), with("method", method.Raw).set("params", w.template(withoutMeta(request.Get("params"), spec.MetaProgressToken))).String())
+		}
+		return true
+	})
+	if len(questions.names) == 0 {
+		return nil
+	}
+	return []string{with("ask", questions.String()).String()}
+}
+
+func (m *mockItem) finish(field string) string {
+	if len(m.completions.names) > 0 {
+		m.set("complete", m.completions.String())
+	}
+	var answers []string
+	for _, when := range m.answers.names {
+		answers = append(answers, m.answers.values[when])
+	}
+	if m.set("answers", list(answers)); len(answers) == 0 {
+		if m.set("text", `"Nothing was recorded for this."`); field == "tools" {
+			m.set("isError", "true")
+		}
+	}
+	return m.String()
+}

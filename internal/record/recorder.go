@@ -1,0 +1,174 @@
+// Package record is a transparent proxy between a real client and a real server. It judges both
+// as they talk, and writes what they said as a scenario and as a mock.
+package record
+
+import (
+	"cmp"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	// mostQueued bounds the events that wait to be judged. Past it, the traffic waits too.
+	mostQueued = 256
+	// restFactor is how many times its own length a save is followed by no other.
+	restFactor = 9
+)
+
+// Options says what to make of the traffic.
+type Options struct {
+	Files Files
+	// Server is the server's name in the report.
+	Server string
+	// Volatile holds globs for the names of more members whose values change from run to run.
+	Volatile []string
+	// Redactor knows the secrets that were supplied, and learns those in the traffic.
+	Redactor *redact.Redactor
+	// Update, if set, is given the verdicts so far, soon after the recording or the findings change.
+	Update func(*result.Report)
+}
+
+// Recorder judges and records the traffic of one proxy. Close must be called.
+type Recorder struct {
+	options Options
+	began   time.Time
+	workers sync.WaitGroup
+
+	gate    sync.Mutex // orders events, and guards closed
+	closed  bool
+	events  chan *wire.Event
+	changed chan struct{}
+	closing chan struct{}
+
+	mutex sync.Mutex // guards switchboard
+	switchboard
+	// saved and announced are the sizes of the recording and of the findings when they were last given out.
+	saved, announced int
+	summary          Summary
+	saveError        error
+}
+
+// Summary is the outcome of a recording.
+type Summary struct {
+	Report *result.Report
+	// Files are those that were written: none if there was nothing beyond a handshake.
+	Files Files
+	// Requests counts those in the scenario.
+	Requests int
+}
+
+// New starts a recorder. It fails at once if its files could not be written, or must not be.
+func New(options Options) (*Recorder, error) {
+	if err := options.Files.check(); err != nil {
+		return nil, err
+	}
+	r := &Recorder{
+		options: options, began: time.Now(), switchboard: newSwitchboard(cmp.Or(options.Redactor, redact.New())),
+		events: make(chan *wire.Event, mostQueued), changed: make(chan struct{}, 1), closing: make(chan struct{}),
+	}
+	r.workers.Go(r.judge)
+	r.workers.Go(r.keepSaved)
+	return r, nil
+}
+
+// tap queues an event. A proxy calls it before it passes the bytes on, so that no answer is seen before its request.
+func (r *Recorder) tap(from result.Role, event *wire.Event) {
+	r.gate.Lock()
+	defer r.gate.Unlock()
+	if !r.closed {
+		event.From, event.At = from, time.Now()
+		r.events <- event
+	}
+}
+
+func (r *Recorder) update(change func()) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	change()
+}
+
+func (r *Recorder) setEndpoint(endpoint *url.URL) { r.update(func() { r.endpoint = endpoint }) }
+
+func (r *Recorder) judge() {
+	defer close(r.changed)
+	for event := range r.events {
+		r.update(func() { r.route(event) })
+		select {
+		case r.changed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// keepSaved writes the files as the recording grows, since a host may kill us with no warning.
+func (r *Recorder) keepSaved() {
+	for range r.changed {
+		began := time.Now()
+		grew := r.save(false)
+		if findings := r.countFindings(); r.options.Update != nil && (grew || findings != r.announced) {
+			r.announced = findings
+			r.options.Update(r.report())
+		}
+		select {
+		case <-time.After(restFactor * time.Since(began)):
+		case <-r.closing:
+			for range r.changed { //nolint:revive // Close saves the rest.
+			}
+		}
+	}
+}
+
+// Close ends the recording, writes the files a last time, and returns the outcome.
+func (r *Recorder) Close() (Summary, error) {
+	r.gate.Lock()
+	r.closed = true
+	close(r.events)
+	r.gate.Unlock()
+	close(r.closing)
+	r.workers.Wait()
+	r.finish()
+	r.save(true)
+	r.summary.Report = r.report()
+	return r.summary, r.saveError
+}
+
+// save writes the files if the recording has grown, or if it is the last time, and reports whether it tried.
+func (r *Recorder) save(last bool) bool {
+	var scripts []transcript
+	r.update(func() {
+		if last || r.recorded != r.saved {
+			r.saved, scripts = r.recorded, r.transcripts()
+		}
+	})
+	if len(scripts) == 0 {
+		return false
+	}
+	r.saveError = r.write(scripts)
+	return true
+}
+
+func (r *Recorder) write(scripts []transcript) error {
+	values := rewriter{redactor: r.redactor, began: r.began, volatile: r.options.Volatile}
+	scenario, requests, err := scenarioFile(scripts, r.options.Files.title(), values)
+	if err != nil || requests == 0 {
+		return err
+	}
+	mock, err := mockFile(scripts, values)
+	if err != nil {
+		return err
+	}
+	if r.summary.Files.Scenario == "" {
+		if r.summary.Files, err = r.options.Files.claim(); err != nil {
+			return err
+		}
+	}
+	if err = r.summary.Files.write(scenario, mock); err == nil {
+		r.summary.Requests = requests
+	}
+	return err
+}

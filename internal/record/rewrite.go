@@ -1,0 +1,86 @@
+package record
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
+)
+
+// rewriter turns recorded values into those of a file: free of secrets, and of what would not come again.
+type rewriter struct {
+	redactor *redact.Redactor
+	began    time.Time
+	volatile []string
+}
+
+// hidden returns a leaf's text with its secrets hidden, and whether it had any.
+func (w rewriter) hidden(value leaf) (string, bool) {
+	text := value.Raw
+	if value.Type == gjson.String {
+		text = value.Str
+	} else if value.Type != gjson.Number {
+		return text, false
+	}
+	shown := w.redactor.Text(text)
+	if shown == text && value.Str != "" && isSecretMember(value.name) {
+		// It is too short to be looked for, but here it stands alone.
+		shown = "[redacted:" + strings.ToUpper(strings.Map(underscore, value.name)) + "]"
+	}
+	return shown, shown != text
+}
+
+func underscore(r rune) rune {
+	if r == '-' || r == '.' || isWordBreak(r) {
+		return '_'
+	}
+	return r
+}
+
+func (w rewriter) escapedKey(name string) string { return pattern.EscapeKey(w.redactor.Text(name)) }
+
+// redacted returns a value as it was, less its secrets, with escape applied to its texts.
+func (w rewriter) redacted(value gjson.Result, key, escape func(string) string) string {
+	return mapLeaves(leaf{Result: value}, key, func(value leaf) string {
+		if text, secret := w.hidden(value); secret || value.Type == gjson.String {
+			return quote(escape(text))
+		}
+		return value.Raw
+	})
+}
+
+// plain is for a place where a file takes JSON as it stands.
+func (w rewriter) plain(value gjson.Result) string {
+	return w.redacted(value, w.redactor.Text, func(text string) string { return text })
+}
+
+// template is for a place where a file takes variables.
+func (w rewriter) template(value gjson.Result) string {
+	return w.redacted(value, w.escapedKey, pattern.EscapeText)
+}
+
+var marker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[redacted:(\w+)\]`) })
+
+// literal is a pattern for the value itself, in which anything may stand for a secret.
+func (w rewriter) literal(value gjson.Result) string {
+	return mapLeaves(leaf{Result: value}, w.escapedKey, func(value leaf) string {
+		if _, secret := w.hidden(value); secret {
+			return `{"$absent":false}`
+		}
+		return exactly(value)
+	})
+}
+
+func exactly(value leaf) string {
+	if value.Type == gjson.String {
+		return quote(pattern.EscapeText(value.Str))
+	}
+	return value.Raw
+}
+
+func ofType(value leaf) string { return with("$type", quote(pattern.TypeOf(value.Result))).String() }
