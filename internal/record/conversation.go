@@ -63,7 +63,9 @@ type transcript struct {
 	revision spec.Revision
 	// opening is the initialize or server/discover that was answered, if any.
 	opening *turn
-	turns   []*turn
+	// server is how the server introduced itself.
+	server gjson.Result
+	turns  []*turn
 	// roots is the first roots/list that the client answered, and rootsAt the count of turns before it.
 	roots   *turn
 	rootsAt int
@@ -206,25 +208,18 @@ func (c *conversation) agree(call *turn) {
 		if c.revision = spec.Revision(outcome.Get("protocolVersion").Str); !c.revision.Known() || !spec.Handshake.Has(c.revision) {
 			c.revision = spec.Handshake.Newest()
 		}
+		c.server = outcome.Get("serverInfo")
 		// What came before was the client's probe for the other era.
 		c.opening, c.client, c.turns = new(*call), request.Params.Get("clientInfo.name").Str, c.turns[slices.Index(c.turns, call):]
 	case named.Known() && spec.Stateless.Has(named):
 		c.revision, c.client = named, request.Meta(spec.MetaClientInfo).Get("name").Str
+		if info := call.answer.Meta(spec.MetaServerInfo); info.Exists() {
+			c.server = info
+		}
 		if request.Method == "server/discover" {
 			c.opening = new(*call)
 		}
 	case c.revision == "" && !isStateless(request):
 		c.revision = spec.Handshake.Newest() // a client that began before we did, or that does no handshake
 	}
-}
-
-// server returns how the server introduced itself.
-func (t *transcript) server() gjson.Result {
-	if t.opening == nil {
-		return gjson.Result{}
-	}
-	if info := t.opening.answer.Meta(spec.MetaServerInfo); info.Exists() {
-		return info
-	}
-	return t.opening.answer.Result.Get("serverInfo")
 }

@@ -88,11 +88,12 @@ func (w *mockWriter) copyTexts(to *object, from gjson.Result, names ...string) *
 }
 
 func (w *mockWriter) introduce(script transcript) {
+	w.copyTexts(&w.settings, script.server, "name", "version", "title")
 	if script.opening == nil {
 		return
 	}
 	outcome := script.opening.answer.Result
-	w.copyTexts(w.copyTexts(&w.settings, script.server(), "name", "version", "title"), outcome, "instructions")
+	w.copyTexts(&w.settings, outcome, "instructions")
 	if outcome.Get("capabilities").IsObject() {
 		w.settings.set("capabilities", w.plain(outcome.Get("capabilities")))
 	}

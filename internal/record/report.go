@@ -64,7 +64,7 @@ func (r *Recorder) runOf(c *conversation, role result.Role) result.Run {
 		return run
 	}
 	run.Target = r.options.Server
-	run.Surface.Name, run.Surface.Version = r.redactor.Text(c.server().Get("name").Str), r.redactor.Text(c.server().Get("version").Str)
+	run.Surface.Name, run.Surface.Version = r.redactor.Text(c.server.Get("name").Str), r.redactor.Text(c.server.Get("version").Str)
 	if r.overflowed {
 		run.Notes = []string{fmt.Sprintf("The recording stopped at one of its limits: %d sessions, %d messages, %d MiB, or a message nested %d deep.",
 			mostConversations, mostMessages, mostBytes>>20, mostDepth)}

@@ -189,6 +189,12 @@ func (w *scenarioWriter) answerPattern(t *turn) string {
 	if t.answer.Meta(spec.MetaServerInfo).Exists() {
 		wanted, _ = sjson.SetRaw(wanted, "_meta."+gjson.Escape(spec.MetaServerInfo), `{"$type":"object"}`) // the path is sound
 	}
+	for _, hint := range []string{"ttlMs", "cacheScope"} {
+		// Some servers send these in revisions that do not have them.
+		if value := gjson.Get(wanted, hint); value.Exists() && spec.Handshake.Has(w.revision) {
+			wanted, _ = sjson.SetRaw(wanted, hint, `{"$oneOf":[`+value.Raw+`,{"$absent":true}]}`)
+		}
+	}
 	if t.request.Method == "server/discover" && outcome.Get("supportedVersions").IsArray() {
 		wanted, _ = sjson.SetRaw(wanted, "supportedVersions", with("$contains", quote(string(w.revision))).String())
 	}

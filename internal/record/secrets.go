@@ -10,8 +10,11 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/redact"
 )
 
-// longestSearched bounds a text that is searched for keys, so that images and files cost little.
-const longestSearched = 64 << 10
+const (
+	// longestSearched bounds a text that is searched for keys and volatile values, so that images and files cost little.
+	longestSearched = 64 << 10
+	shortestKey     = 16
+)
 
 // everydayName fits the names that mean a secret in a configuration, but seldom in a tool's data.
 var everydayName = sync.OnceValue(func() *regexp.Regexp {
@@ -50,7 +53,7 @@ func learnSecrets(redactor *redact.Redactor, name string, value gjson.Result, de
 		learnSecrets(redactor, "", gjson.Parse(text), depth-1)
 	case !isOpaque(name):
 		for word := range strings.FieldsFuncSeq(text, isWordBreak) {
-			if len(word) >= shortestID {
+			if len(word) >= shortestKey {
 				redactor.AddArgs([]string{strings.TrimRight(word, ".")})
 			}
 		}

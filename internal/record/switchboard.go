@@ -138,7 +138,7 @@ func (b *switchboard) transcripts() []transcript {
 	var copies []transcript
 	for _, c := range b.conversations {
 		if c.revision != "" {
-			copies = append(copies, c.transcript.snapshot())
+			copies = append(copies, c.snapshot())
 		}
 	}
 	return copies

@@ -38,7 +38,7 @@ var kinds = []kind{
 	{find: `\[redacted:\w+\]`, accept: `.+`, changes: always},
 	{find: `\b` + day + `[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?`, changes: isNotPast},
 	{find: `\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\b`, changes: func(text, _ string, _ time.Time) bool {
-		return !strings.Contains("035", text[14:15]) // versions 3 and 5 are made from a name
+		return !slices.Contains([]byte("035"), text[14]) // versions 3 and 5 are made from a name
 	}},
 	{find: `\b` + day + `\b`, changes: func(text, _ string, now time.Time) bool { return isNear(now, text, time.DateOnly) }},
 	{find: `\b\d\d?/\d\d?/\d{4}\b`, changes: func(text, _ string, now time.Time) bool { return isNear(now, text, "1/2/2006", "2/1/2006") }},

@@ -23,7 +23,7 @@ var _ = DescribeTable("a bad file is refused with its line",
 		_, err := load("name: It\nsteps:\n- {call: {method: m}, as: first}\n"+rest, LoadOptions{Catalogue: testCatalogue(), Own: true})
 		Expect(err).To(MatchError(And(HavePrefix("f.yaml:4: "), ContainSubstring(complaint))))
 	},
-	Entry(nil, `conection: fresh`, `did you mean "connection"?`),
+	Entry(nil, `connectn: fresh`, `did you mean "connection"?`),
 	Entry(nil, `connection: frsh`, `did you mean "fresh"?`),
 	Entry(nil, `plays: servr`, `did you mean "server"?`),
 	Entry(nil, `when: {revision: 2025-06-19}`, `did you mean "2025-06-18"?`),

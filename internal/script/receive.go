@@ -122,10 +122,12 @@ func (p *Play) route(answer *arrival, carrier *sent) {
 // reports that fault; waiting for a better answer would add a timeout and a second finding.
 func (p *Play) asker(id gjson.Result) (*sent, string) {
 	keys := []string{wire.Key(id)}
-	if id.Type == gjson.String {
+	switch id.Type {
+	case gjson.String:
 		keys = append(keys, id.Str)
-	} else if id.Type == gjson.Number {
+	case gjson.Number:
 		keys = append(keys, strconv.Quote(keys[0]))
+	default:
 	}
 	for _, key := range keys {
 		if owner := p.asked[key]; owner != nil {
