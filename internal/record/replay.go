@@ -18,8 +18,8 @@ import (
 // server gave over to the later requests that used it.
 type replay struct {
 	rewriter
-	// issued holds the reference for each such value, and sent the words that the client made up itself.
-	issued map[string]string
+	// issued makes the reference for each such value, and sent the words that the client made up itself.
+	issued map[string]func() string
 	sent   map[string]bool
 	// used holds the names of the steps that references read, and environment the variables that stand for secrets.
 	used, environment map[string]bool
@@ -65,15 +65,18 @@ func expressionOf(text string, tokens []token) string {
 	done := 0
 	for _, t := range tokens {
 		stand := cmp.Or(t.kind.accept, strings.ReplaceAll(t.kind.find, `\b`, ""))
-		expression.WriteString(regexp.QuoteMeta(text[done:t.start]) + stand)
+		expression.WriteString(quoteMeta(text[done:t.start]) + stand)
 		done = t.end
 	}
-	return "^" + expression.String() + regexp.QuoteMeta(text[done:]) + "$"
+	return "^" + expression.String() + quoteMeta(text[done:]) + "$"
 }
+
+// quoteMeta takes each byte that is not UTF-8 as the replacement character, as an expression does in a text.
+func quoteMeta(text string) string { return regexp.QuoteMeta(string([]rune(text))) }
 
 func (p *replay) issue(value, reference string) {
 	if !p.sent[value] && value != "" {
-		p.issued[value] = reference
+		p.issued[value] = func() string { return reference }
 	}
 }
 
@@ -86,8 +89,8 @@ func (p *replay) issueTokens(value leaf) {
 	for _, t := range p.tokensIn(text, value.name) {
 		if word := text[t.start:t.end]; word == text {
 			p.issue(word, value.path)
-		} else if len(word) >= shortestID && p.issued[word] == "" {
-			p.issue(word, value.path+"|@match:"+quote(finder(p.redactor, text, t)))
+		} else if len(word) >= shortestID && p.issued[word] == nil {
+			p.issued[word] = func() string { return value.path + "|@match:" + quote(finder(p.redactor, text, t)) }
 		}
 	}
 }
@@ -97,9 +100,12 @@ func finder(redactor *redact.Redactor, text string, t token) string {
 	lead, stand := "", t.kind.find
 	if t.kind.accept != "" {
 		label := text[max(0, t.start-labelReach):t.start]
-		label = idLabel().FindString(redactor.Text(label))
-		lead, stand = regexp.QuoteMeta(strings.TrimLeft(label, "{}")), `\w[\w-]*`
-		lead = strings.NewReplacer(`\{`, `\x7b`, `\}`, `\x7d`).Replace(lead)
+		label = idLabel().FindString(strings.ToValidUTF8(redactor.Text(label), ""))
+		// A brace of its own would end the reference.
+		lead, stand = strings.NewReplacer(`\{`, `\x7b`, `\}`, `\x7d`).Replace(regexp.QuoteMeta(label)), `\w[\w-]*`
+		if uuidAnywhere().MatchString(text[t.start:t.end]) {
+			lead, stand = "", `[\w-]*`+uuid+`[\w-]*`
+		}
 	}
 	earlier := len(regexp.MustCompile(lead+stand).FindAllStringIndex(text[:t.start], -1))
 	if earlier == 0 {
@@ -112,8 +118,8 @@ func finder(redactor *redact.Redactor, text string, t token) string {
 func (p *replay) request(value gjson.Result) string {
 	return mapLeaves(leaf{Result: value}, p.escapedKey, func(value leaf) string {
 		whole := value.String()
-		if reference := p.issued[whole]; reference != "" && (len(whole) >= shortestID || p.isVolatileMember(value)) {
-			return quote(p.refer(reference))
+		if reference := p.issued[whole]; reference != nil && (len(whole) >= shortestID || p.isVolatileMember(value)) {
+			return quote(p.refer(reference()))
 		}
 		text, secret := p.hidden(value)
 		if !secret && value.Type != gjson.String {
@@ -128,8 +134,8 @@ func (p *replay) request(value gjson.Result) string {
 				p.environment[name[1]] = true
 				return "${env." + name[1] + "}"
 			}
-			if reference := p.issued[word]; reference != "" && len(word) >= shortestID {
-				return p.refer(reference)
+			if reference := p.issued[word]; reference != nil && len(word) >= shortestID {
+				return p.refer(reference())
 			}
 			p.sent[word] = true
 			return word

@@ -111,6 +111,7 @@ var _ = Describe("a replay", func() {
 	},
 		Entry("as a member", func(id string) string { return structured(`{"a.b":["` + id + `"]}`) }, uuidA, uuidB),
 		Entry("inside a text", func(id string) string { return text("From " + uuidA[:35] + "1, made " + id + ".") }, uuidA, uuidB),
+		Entry("with a prefix", func(id string) string { return text("Started " + id + ".") }, "job_"+uuidA, "job_"+uuidB),
 		Entry("inside JSON in a text", func(id string) string { return text(`[{"id": "x"}, {"id": "` + id + `"}]`) }, "n_8f3a91c2", "n_00aa11bb22"),
 	)
 })

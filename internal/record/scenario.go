@@ -25,7 +25,7 @@ func scenarioFile(scripts []transcript, title string, values rewriter) (file []b
 	var documents [][]byte
 	environment := map[string]bool{}
 	for _, script := range scripts {
-		w := &scenarioWriter{transcript: script, replay: replay{values, map[string]string{}, map[string]bool{}, map[string]bool{}, environment}}
+		w := &scenarioWriter{transcript: script, replay: replay{values, map[string]func() string{}, map[string]bool{}, map[string]bool{}, environment}}
 		name := title
 		if len(documents) > 0 {
 			name += fmt.Sprintf(", session %d", len(documents)+1)

@@ -28,6 +28,7 @@ type kind struct {
 
 const (
 	number = `\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`
+	uuid   = `[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`
 	day    = `\d{4}-\d\d-\d\d`
 )
 
@@ -37,9 +38,7 @@ func always(string, string, time.Time) bool { return true }
 var kinds = []kind{
 	{find: `\[redacted:\w+\]`, accept: `.+`, changes: always},
 	{find: `\b` + day + `[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?`, changes: isNotPast},
-	{find: `\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\b`, changes: func(text, _ string, _ time.Time) bool {
-		return !slices.Contains([]byte("035"), text[14]) // versions 3 and 5 are made from a name
-	}},
+	{find: `\b` + uuid + `\b`, changes: func(text, _ string, _ time.Time) bool { return holdsRandomUUID(text) }},
 	{find: `\b` + day + `\b`, changes: func(text, _ string, now time.Time) bool { return isNear(now, text, time.DateOnly) }},
 	{find: `\b\d\d?/\d\d?/\d{4}\b`, changes: func(text, _ string, now time.Time) bool { return isNear(now, text, "1/2/2006", "2/1/2006") }},
 	{find: `\b[A-Z][a-z]{2},? (?:\d\d [A-Z][a-z]{2}|[A-Z][a-z]{2} \d\d) \d{4}\b`, changes: func(text, _ string, now time.Time) bool {
@@ -48,7 +47,7 @@ var kinds = []kind{
 	{find: `\b\d\d?:\d\d:\d\d(?:\.\d+)?(?:[ \x{202F}][AP]M)?`, changes: isClock},
 	{find: `\b` + number + ` ?(?:ns|us|µs|ms)\b`, changes: always},
 	{find: `\b[0-9A-Za-z][\w-]{7,}(?:\.\d+)?\b`, accept: `[\w.-]+`, changes: func(text, label string, now time.Time) bool {
-		return isEpoch(text, now) || isMeasured(text, label) ||
+		return isEpoch(text, now) || isMeasured(text, label) || holdsRandomUUID(text) ||
 			strings.ContainsAny(text, "0123456789") && idLabel().MatchString(label) && strings.Trim(text, "0123456789") != ""
 	}},
 	{find: `\b` + number, changes: func(text, label string, _ time.Time) bool { return isMeasured(text, label) }},
@@ -62,13 +61,21 @@ var (
 		}
 		return regexp.MustCompile(strings.Join(groups, "|"))
 	})
-	idLabel = sync.OnceValue(func() *regexp.Regexp {
+	uuidAnywhere = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(uuid) })
+	idLabel      = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:(?i:(?:^|[^a-z])ids?|token|nonce|session|handle|etag|uuid|guid)|[a-z]I[Dd]s?)(?: is)?\W*$`)
 	})
 	measureLabel = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i:elapsed|took|latency|uptime|duration|random|nonce|\bpid)\w*(?: number)?(?: is)?\W*$`)
 	})
 )
+
+// holdsRandomUUID leaves out the nil UUID, and versions 3 and 5, which are made from a name.
+func holdsRandomUUID(text string) bool {
+	const versionAt = 14
+	found := uuidAnywhere().FindString(text)
+	return found != "" && !slices.Contains([]byte("035"), found[versionAt])
+}
 
 func isNotPast(text, _ string, now time.Time) bool {
 	return text[:len(time.DateOnly)] >= now.Add(-nearNow).Format(time.DateOnly)

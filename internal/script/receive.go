@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -41,12 +42,20 @@ func (p *Play) wait(ctx context.Context, done func() bool, idle func(context.Con
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case bounded.Err() != nil:
-			return fmt.Errorf("%w within %s", ErrTimeout, limit)
+			return fmt.Errorf("%w within %s", ErrTimeout, rounded(limit))
 		case err != nil:
 			return fmt.Errorf("%w (%w)", ErrDisconnected, err)
 		}
 	}
 	return closure{p.closed}
+}
+
+// rounded keeps a limit to which a measured start-up time was added from differing between runs by much.
+func rounded(limit time.Duration) time.Duration {
+	if limit < time.Second {
+		return limit.Round(time.Millisecond)
+	}
+	return limit.Truncate(time.Second / 2)
 }
 
 // find claims the first arrival that matches and is unclaimed. It gives up once ended, if given, says so.
