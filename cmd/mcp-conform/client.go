@@ -1,0 +1,44 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+func init() { register(newClientCommand) }
+
+func newClientCommand() *cobra.Command {
+	var (
+		options conformance.Options
+		reach   targetFlags
+		output  outputFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "client [flags] -- COMMAND [ARG...]",
+		Short: "Test a client",
+		Long: `Test a client against the specification.
+
+The command is started once for each scenario, with the URL of a mock as its last argument. With
+--transport stdio, that argument is the path of a mock to start. It is enough for the client to
+connect, list the tools, call one and exit.
+Exit codes: 0 passed, 1 findings, 2 could not run.`,
+		Example: `  mcp-conform client -- ./myclient
+  mcp-conform client --transport stdio -- python client.py`,
+		RunE: func(cmd *cobra.Command, command []string) error {
+			target, err := reach.target(command)
+			if err != nil {
+				return err
+			}
+			return output.judge(cmd, &options, func() (*result.Report, error) {
+				return conformance.RunClient(cmd.Context(), target, options)
+			})
+		},
+	}
+	reach.addProcess(cmd)
+	addSuiteFlags(cmd, &options)
+	output.add(cmd)
+	output.addTrace(cmd)
+	return cmd
+}

@@ -1,0 +1,178 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/process"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/trials"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// RunClient tests the client that target.Command starts. It is started once for each scenario, with a
+// mock's URL as its last argument or, if target.Transport is "stdio", the path of a mock to start.
+// The error is for bad options or files, or for ctx ending. A client that cannot be tested gives a
+// report whose run has Error set.
+func RunClient(ctx context.Context, target Target, options Options) (*result.Report, error) {
+	if len(target.Command) == 0 || target.URL != "" || target.Handler != nil || target.Pipes != nil {
+		return nil, errors.New("give the command that starts the client, such as: mcp-conform client -- ./myclient")
+	}
+	client := newCommandClient(process.Command{Argv: target.Command, Env: target.Env, Dir: target.Dir})
+	defer client.close()
+	return runClient(ctx, client, target, options)
+}
+
+// clientTest is one call of RunClient.
+type clientTest struct {
+	*reporter
+	picked *selection
+	plans  []trials.Plan
+}
+
+func runClient(ctx context.Context, client trials.Client, target Target, options Options) (*result.Report, error) {
+	began := time.Now()
+	c, err := newClientTest(&target, &options)
+	if err != nil {
+		return nil, err
+	}
+	tracer, counter := newTracer(options.Trace, c.redactor), &progress{report: options.Progress}
+	stage := &trials.Stage{
+		Client: client, Timeout: options.Timeout, StartTimeout: options.StartTimeout, Jobs: options.Jobs,
+		Trace: tracer.connection, Progress: counter.add,
+	}
+	outcomes := make([]*trials.Outcome, len(c.plans))
+	group, life := errgroup.WithContext(ctx)
+	for i, plan := range c.plans {
+		group.Go(func() (err error) {
+			outcomes[i], err = stage.Examine(life, plan)
+			return err
+		})
+	}
+	err = group.Wait()
+	if _, unstartable := errors.AsType[*process.StartError](err); unstartable {
+		return newReport([]result.Run{c.failed(err)}, began), nil
+	}
+	if err = cmp.Or(ctx.Err(), err, tracer.err); err != nil {
+		return nil, err
+	}
+	return newReport(c.results(outcomes), began), nil
+}
+
+func newClientTest(target *Target, options *Options) (*clientTest, error) {
+	if options.Timeout < 0 || options.StartTimeout < 0 || options.Jobs < 0 {
+		return nil, errors.New("a timeout or a count of jobs cannot be negative")
+	}
+	options.fillDefaults()
+	c := &clientTest{reporter: newReporter("client", target, options)}
+	own, err := readScenarios(options.Scenarios, result.Server, script.LoadOptions{Fault: func(name string) error {
+		_, err := fault.Find(name)
+		return err
+	}})
+	if err != nil {
+		return nil, err
+	}
+	if c.picked, err = newSelection(result.Client, options, func() []*script.Scenario { return nil }, own); err != nil {
+		return nil, err
+	}
+	return c, c.plan()
+}
+
+func (c *clientTest) plan() error {
+	wanted, err := wantedRevisions(c.options.Revisions)
+	if err != nil {
+		return err
+	}
+	transport := wire.HTTP
+	if c.target.Transport != "" {
+		if err := transport.UnmarshalText([]byte(c.target.Transport)); err != nil {
+			return err
+		}
+	}
+	for _, each := range wanted {
+		plan := trials.Plan{Revision: each.Revision, Negotiable: each.negotiable, Demanded: each.demanded, Transport: transport, Own: c.picked.scenarios}
+		if !c.picked.ownOnly {
+			plan.Wanted = c.picked.wants
+		}
+		if c.target.Transport == "" && !spec.StreamableHTTP.Has(each.Revision) {
+			plan.Transport = wire.HTTPSSE
+		}
+		switch {
+		case transport != wire.HTTPSSE || spec.Handshake.Has(each.Revision):
+			c.plans = append(c.plans, plan)
+		case each.demanded:
+			return fmt.Errorf("%s has no HTTP+SSE transport", each.Revision)
+		}
+	}
+	return nil
+}
+
+func (c *clientTest) failed(err error) result.Run {
+	return result.Run{
+		Target: c.name(), Role: result.Client, Transport: string(c.plans[len(c.plans)-1].Transport),
+		Error: c.redactor.Text(err.Error()), Checks: []result.Check{},
+	}
+}
+
+// results returns the runs that were played. Of the revisions that the client does not speak,
+// those that the user named are runs too, and the others are notes.
+func (c *clientTest) results(outcomes []*trials.Outcome) (runs []result.Run) {
+	if !slices.ContainsFunc(outcomes, func(o *trials.Outcome) bool { return o.Absent == nil }) {
+		return []result.Run{c.failed(c.explain(outcomes[len(outcomes)-1].Absent))}
+	}
+	var notes []string
+	for i, outcome := range outcomes {
+		switch plan := c.plans[i]; {
+		case outcome.Unspoken == "":
+			run := c.drawClient(outcome.Ledger, outcome.Revision, plan.Transport, outcome.Surface, c.picked)
+			run.Notes = c.redactAll(outcome.Notes)
+			runs = append(runs, run)
+		case plan.Demanded:
+			runs = append(runs, result.Run{
+				Target: c.name(), Role: result.Client, Revision: string(plan.Revision), Transport: string(plan.Transport),
+				Unspoken: c.redactor.Text(outcome.Unspoken), Demanded: true, Checks: []result.Check{},
+			})
+		default:
+			notes = append(notes, c.redactor.Text(fmt.Sprintf("does not speak %s: %s", plan.Revision, outcome.Unspoken)))
+		}
+	}
+	if len(runs) == 0 {
+		runs = append(runs, c.failed(errors.New("the client speaks none of the revisions that were tried")))
+	}
+	last := &runs[len(runs)-1]
+	last.Notes = append(last.Notes, notes...)
+	return runs
+}
+
+func (c *clientTest) explain(absent *trials.Absent) error {
+	given := "a URL; if it starts its server itself, use --transport stdio"
+	if c.plans[0].Transport == wire.Stdio {
+		given = "the path of a server to start"
+	}
+	return wire.WithStderr(fmt.Errorf("%w\nIts last argument is %s", absent, given), absent.Ending.Output)
+}
+
+// drawClient returns the run that a ledger holds of a client.
+func (r *reporter) drawClient(ledger *verdict.Ledger, revision spec.Revision, transport wire.Transport, surface result.Surface, picked *selection) result.Run {
+	run := r.draw(ledger, verdict.Scope{
+		Role: result.Client, Revision: revision, Transport: transport, Capabilities: gjson.ParseBytes(surface.Capabilities),
+	}, picked)
+	run.Surface = r.redactSurface(surface)
+	if len(r.target.Command) == 0 {
+		for i := range run.Checks {
+			run.Checks[i].Rerun = ""
+		}
+	}
+	return run
+}

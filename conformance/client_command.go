@@ -1,0 +1,79 @@
+package conformance
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/mcp-conform/mcp-conform/internal/process"
+	"github.com/mcp-conform/mcp-conform/internal/relay"
+	"github.com/mcp-conform/mcp-conform/internal/trials"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// commandClient is a client that runs as a process.
+type commandClient struct {
+	command process.Command
+	// folder is made when a stdio mock is first needed. made is set if it was.
+	folder func() (*relay.Folder, error)
+	made   *relay.Folder
+}
+
+func newCommandClient(command process.Command) *commandClient {
+	c := &commandClient{command: command}
+	c.folder = sync.OnceValues(func() (_ *relay.Folder, err error) {
+		c.made, err = relay.NewFolder()
+		return c.made, err
+	})
+	return c
+}
+
+func (c *commandClient) close() {
+	if c.made != nil {
+		c.made.Remove()
+	}
+}
+
+func (*commandClient) Serve(ctx context.Context, handler http.Handler) (string, func(), error) {
+	return wire.Serve(ctx, handler)
+}
+
+func (c *commandClient) Run(ctx context.Context, invitation trials.Invitation) (trials.Ending, error) {
+	address, leave := invitation.URL, func(context.Context) {}
+	if address == "" {
+		folder, err := c.folder()
+		if err != nil {
+			return trials.Ending{}, err
+		}
+		station, err := folder.Open(invitation.Stdio)
+		if err != nil {
+			return trials.Ending{}, err
+		}
+		address, leave = station.Path, station.Close
+	}
+	client, err := c.invite(address, invitation).StartLogged(nil)
+	if err != nil {
+		leave(ctx)
+		return trials.Ending{}, err
+	}
+	select {
+	case <-client.Done():
+	case <-ctx.Done():
+	}
+	leave(ctx) // before the kill, which would take with it a server that the client has only just left
+	client.Kill()
+	return trials.Ending{Err: client.Wait(), Output: client.StderrTail()}, nil
+}
+
+// invite returns the command with the argument and the variables of the official suite's contract.
+func (c *commandClient) invite(address string, invitation trials.Invitation) process.Command {
+	command := c.command
+	command.Argv = append(slices.Clone(command.Argv), address)
+	command.Env = append(slices.Clone(command.Env),
+		"MCP_CONFORMANCE_SCENARIO="+invitation.Scenario, "MCP_CONFORMANCE_PROTOCOL_VERSION="+string(invitation.Revision))
+	if invitation.Context != nil {
+		command.Env = append(command.Env, "MCP_CONFORMANCE_CONTEXT="+string(invitation.Context))
+	}
+	return command
+}

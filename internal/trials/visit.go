@@ -1,0 +1,163 @@
+package trials
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	// mostEntries ends the visit of a client that is in a loop.
+	mostEntries = 5000
+	// mostRepeats is how often one request counts as a sign of life. A client that polls is otherwise never done.
+	mostRepeats = 8
+	// patience is how long a client may be quiet before the starts that depend on it go ahead.
+	patience = time.Second
+	// slack lets a script's wait run out before the visit does.
+	slack = 100 * time.Millisecond
+)
+
+// errStopped is the ending of a client that was still running.
+var errStopped = errors.New("did nothing more, and was stopped")
+
+// visit is one start of the client.
+type visit struct {
+	// ledger takes the verdicts that need no comparison with another visit.
+	ledger verdict.Ledger
+	// contact is closed when the client first connects, settled when it has been quiet for a while or has ended, and done after it has ended.
+	contact, settled, done chan struct{}
+	connect, settle        func()
+	stirred                chan struct{}
+	stop                   context.CancelFunc
+
+	mutex   sync.Mutex
+	entries transcript
+	repeats map[string]int
+	ending  *Ending
+}
+
+func newVisit(stop context.CancelFunc) *visit {
+	v := &visit{
+		contact: make(chan struct{}), settled: make(chan struct{}), done: make(chan struct{}),
+		stirred: make(chan struct{}, 1), stop: stop, repeats: map[string]int{},
+	}
+	v.connect, v.settle = sync.OnceFunc(func() { close(v.contact) }), sync.OnceFunc(func() { close(v.settled) })
+	return v
+}
+
+// record is a wire.Tap.
+func (v *visit) record(event *wire.Event) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	if v.ending != nil {
+		return
+	}
+	if len(v.entries) >= mostEntries {
+		v.stop()
+		return
+	}
+	added := entriesOf(event)
+	if event.Kind == wire.Frame && len(added) == 0 {
+		added = transcript{{event: event, message: &wire.Message{}}}
+	}
+	for _, e := range added {
+		v.entries = append(v.entries, e)
+		if e.fromClient() && e.message.Method != "ping" && event.Kind != wire.End {
+			key := e.message.Method + e.message.Params.Get("name").Str + e.view.Get("http").Str
+			if v.repeats[key]++; v.repeats[key] <= mostRepeats {
+				v.stir()
+			}
+		}
+	}
+}
+
+func (v *visit) stir() {
+	v.connect()
+	select {
+	case v.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// supervise stops a client that takes too long to connect, or then to do anything new. It returns when ctx ends.
+func (v *visit) supervise(ctx context.Context, startTimeout, timeout time.Duration) {
+	limit := time.NewTimer(startTimeout)
+	defer limit.Stop()
+	var quiet <-chan time.Time
+	for {
+		select {
+		case <-v.stirred:
+			limit.Reset(timeout + slack)
+			quiet = time.After(patience)
+		case <-quiet:
+			v.settle()
+		case <-limit.C:
+			v.stop()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (v *visit) end(ending Ending) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	v.ending = cmp.Or(v.ending, &ending)
+}
+
+// snapshot returns what has happened so far. The ending is nil while the client runs.
+func (v *visit) snapshot() (transcript, *Ending) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	return slices.Clip(v.entries), v.ending
+}
+
+func (e *Ending) clean() bool { return e != nil && e.Err == nil }
+
+func (e *Ending) stopped() bool { return e == nil || errors.Is(e.Err, errStopped) }
+
+func (e *Ending) String() string {
+	switch {
+	case e.stopped():
+		return "it " + errStopped.Error()
+	case e.Err == nil:
+		return "it exited"
+	}
+	return e.Err.Error()
+}
+
+// lastLines returns the end of the client's output, as events.
+func (e *Ending) lastLines(most int) (events []*wire.Event) {
+	if e == nil || strings.TrimSpace(e.Output) == "" {
+		return nil
+	}
+	lines := strings.Split(strings.TrimSpace(e.Output), "\n")
+	for _, line := range lines[max(0, len(lines)-most):] {
+		events = append(events, &wire.Event{Kind: wire.Stderr, From: result.Client, At: time.Now(), Raw: []byte(line)})
+	}
+	return events
+}
+
+// shortfall says how the client did worse in this visit than in the plain one, or returns "".
+func (v *visit) shortfall(plain *visit) string {
+	usual, usualEnding := plain.snapshot()
+	seen, ending := v.snapshot()
+	for _, step := range usual.where(isStep) {
+		if !seen.has(asking(step.message.Method)) {
+			return fmt.Sprintf("the client did not go on to %s: %s", step.message.Method, ending)
+		}
+	}
+	if usualEnding.clean() && !ending.clean() {
+		return fmt.Sprintf("the client did not finish as usual: %s", ending)
+	}
+	return ""
+}

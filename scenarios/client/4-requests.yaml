@@ -1,0 +1,185 @@
+# Each script holds back an answer, so that the client is sure to be listening.
+- name: the server's requests
+  when: {revision: handshake}
+  pack: lawful
+  needs: &streams [an answer in an event stream, an empty first event]
+  provokes: [client.result-shape, client.response-id-matches, client.single-response, client.roots-are-files]
+  script:
+    name: The client answers ping, and what it declared support for
+    plays: server
+    steps:
+      - &hold {expect: {method: {$regex: '^(tools|resources|prompts)/'}}, as: held}
+      - call: {method: ping}
+        check: &answered [client.answers-requests]
+      - call: {id: "7", method: ping}
+        check: *answered
+      - call: {id: 0, method: ping}
+        check: *answered
+      - call: {method: roots/list}
+        when: {capability: roots}
+        check: *answered
+      - call:
+          method: sampling/createMessage
+          params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16}
+        when: {capability: sampling}
+        check: *answered
+      - call:
+          method: elicitation/create
+          params: {message: Shall the test go on?, requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
+        when: {revision: 2025-06-18.., capability: elicitation, lacks: target.capabilities.elicitation.url}
+        check: *answered
+      - call:
+          method: elicitation/create
+          params: {message: Shall the test go on?, requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
+        when: {revision: 2025-11-25, capability: [elicitation.form, elicitation.url]}
+        check: *answered
+      - release: held
+
+- name: requests that the client must refuse
+  when: {revision: handshake}
+  needs: *streams
+  provokes: [client.served-are-declared, client.error-shape]
+  script:
+    name: The client refuses what it does not support
+    plays: server
+    steps:
+      - *hold
+      # Whether the client answers at all is judged elsewhere.
+      - call: {method: ping}
+      - call: {method: roots/list}
+        when: {lacks: target.capabilities.roots}
+        check:
+          client.unsupported-request-refused: {$oneOf: [{error: {code: -32601}}, {result: {}}]}
+      - call: {method: example/unknown}
+        when: {has: target.capabilities.roots}
+        check:
+          client.unsupported-request-refused: {error: {code: -32601}}
+      - call:
+          method: elicitation/create
+          params: {mode: url, message: Do not open this., url: "https://mcp-conform.invalid/", elicitationId: undeclared}
+        when: {revision: 2025-11-25, capability: elicitation, lacks: target.capabilities.elicitation.url}
+        check:
+          client.elicitation-mode-refused: {error: {code: -32602}}
+      - call:
+          method: sampling/createMessage
+          params:
+            maxTokens: 16
+            tools: [{name: look, inputSchema: {type: object}}]
+            messages:
+              - {role: user, content: {type: text, text: Look.}}
+              - {role: assistant, content: {type: tool_use, id: first, name: look, input: {}}}
+              - {role: user, content: {type: text, text: The result of that tool is missing.}}
+        when: {revision: 2025-11-25, capability: sampling.tools}
+        check:
+          client.unbalanced-sampling-refused: {error: {code: -32602}}
+      - release: held
+
+- name: a batch of requests
+  when: {revision: 2025-03-26}
+  needs: *streams
+  script:
+    name: The client answers a batch
+    plays: server
+    steps:
+      - *hold
+      - call: {method: ping}
+      - call: [{method: ping}, {method: ping}]
+        check: [client.batches-received]
+      - release: held
+
+- name: a form with defaults
+  when: {revision: 2025-06-18..}
+  announce: elicitation-sep1034-client-defaults
+  needs: *streams
+  leads: true
+  mock:
+    tools:
+      - name: test_client_elicitation_defaults
+        description: Asks for a form whose fields all have defaults.
+        text: Thank you.
+        steps:
+          - optional: true
+            ask:
+              form:
+                method: elicitation/create
+                params:
+                  message: Accept this form as it is.
+                  requestedSchema:
+                    type: object
+                    properties:
+                      name: {type: string, default: John Doe}
+                      age: {type: integer, default: 30}
+                      score: {type: number, default: 95.5}
+                      status: {type: string, enum: [active, inactive, pending], default: active}
+                      verified: {type: boolean, default: true}
+  checks:
+    - check: client.elicitation-defaults
+      given: &accepted {$oneOf: [{result: {action: accept}}, {params: {inputResponses: {form: {action: accept}}}}]}
+      never:
+        $oneOf:
+          - result: &unfilled
+              action: accept
+              $not: {content: {name: &any {$absent: false}, age: *any, score: *any, status: *any, verified: *any}}
+          - params: {inputResponses: {form: *unfilled}}
+      message: the client accepted it with fields left out
+    - check: client.elicitation-content-valid
+      given: *accepted
+      never:
+        $oneOf:
+          - result: &invalid
+              content:
+                $type: object
+                $not:
+                  name: {$oneOf: [&none {$absent: true}, {$type: string}]}
+                  age: {$oneOf: [*none, {$type: integer}]}
+                  score: {$oneOf: [*none, {$type: number}]}
+                  status: {$oneOf: [*none, active, inactive, pending]}
+                  verified: {$oneOf: [*none, {$type: boolean}]}
+          - params: {inputResponses: {form: *invalid}}
+      message: the client sent content that does not fit the requested schema
+
+- name: input_required with only a requestState
+  when: {revision: stateless}
+  mock:
+    fault:
+      - on: {request: {method: tools/call}, once: true}
+        result: {resultType: input_required, requestState: &state '{"round": 1.0,  "note": "é/+= \u00e9"} '}
+  checks: [{check: client.request-state-echoed, given: {result: {resultType: input_required}}, judge: keeps-state}]
+  provokes: [client.retry-has-new-id]
+
+- name: input_required with questions
+  when: {revision: stateless}
+  announce: sep-2322-client-request-state
+  leads: true
+  mock:
+    tools:
+      - {name: test_mrtr_echo_state, description: Asks for input and gives a requestState., text: Done.}
+      - name: test_mrtr_no_state
+        description: Asks for input and gives no requestState.
+        text: Done.
+        steps:
+          - optional: true
+            ask:
+              confirm: &confirm
+                method: elicitation/create
+                params: {message: Shall the test go on?, requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
+              roots: {method: roots/list}
+              sample:
+                method: sampling/createMessage
+                params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16}
+      - {name: test_mrtr_unrelated, description: Asks for nothing., text: Done.}
+      - {name: test_mrtr_no_result_type, description: Leaves out resultType., text: Done., fault: [{delete: [result.resultType]}]}
+    fault:
+      - on:
+          once: true
+          request:
+            params:
+              name: test_mrtr_echo_state
+              _meta: {io.modelcontextprotocol/clientCapabilities: {elicitation: {$oneOf: [{form: {}}, {url: {$absent: true}}]}}}
+        result: {resultType: input_required, inputRequests: {confirm: *confirm}, requestState: *state}
+  checks:
+    - check: client.result-type-default
+      given: {params: {name: test_mrtr_no_result_type}}
+      never: {params: {name: test_mrtr_no_result_type, inputResponses: {$absent: false}}}
+      message: the client took a result with no resultType for input_required
+  provokes: [client.input-provided, client.request-state-echoed, client.retry-has-new-id, client.roots-are-files]
