@@ -39,14 +39,15 @@ func (x *examination) judgeAll(chosen []*Trial) {
 			x.leaveUntested(t, *gap)
 			continue
 		}
-		if !merged[v] {
-			merged[v] = true
-			x.ledger.Merge(&v.ledger)
-		}
 		for _, c := range t.Checks {
 			if x.rule(t, c, v) {
 				broken[t.Name] = c.ID
 			}
+		}
+		// What a client sends once it has lost the thread is not a second fault.
+		if !merged[v] && (broken[t.Name] == "" || v.shortfall(x.plain) == "") {
+			merged[v] = true
+			x.ledger.Merge(&v.ledger)
 		}
 	}
 }

@@ -1,55 +1,55 @@
 # Lawful ways to say what the plain mock says. The client must carry on as if nothing were different.
 - name: an answer in an event stream
   when: {transport: http}
-  pack: lawful
+  pack: spellings
   mock: {fault: [{sse: {prime: false}}]}
   checks: [{check: client.http-answer-forms, judge: goes-as-far}]
 
 - name: event lines that end in CRLF
   when: &events {transport: [http, sse]}
-  pack: lawful
+  pack: spellings
   needs: &stream [an answer in an event stream]
   mock: {fault: [{sse: {prime: false, newline: "\r\n"}}]}
   checks: &spelling [{check: client.sse-spellings}]
 
 - name: event fields with no space after the colon
   when: *events
-  pack: lawful
+  pack: spellings
   needs: *stream
   mock: {fault: [{sse: {prime: false, tight: true}}]}
   checks: *spelling
 
 - name: event data over several lines
   when: *events
-  pack: lawful
+  pack: spellings
   needs: *stream
   mock: {fault: [{sse: {prime: false, multiline: true}}]}
   checks: *spelling
 
 - name: comments in an event stream
   when: *events
-  pack: lawful
+  pack: spellings
   needs: *stream
   mock: {fault: [{sse: {prime: false, comment: keep-alive}}]}
   checks: *spelling
 
 - name: events with no type
   when: {transport: http}
-  pack: lawful
+  pack: spellings
   needs: *stream
   mock: {fault: [{sse: {prime: false, event: ""}}]}
   checks: *spelling
 
 - name: an event field that the format does not define
   when: *events
-  pack: lawful
+  pack: spellings
   needs: *stream
   mock: {fault: [{sse: {prime: false, prefix: "example: ignored\n"}}]}
   checks: *spelling
 
 - name: an empty first event
   when: {transport: http, revision: 2025-11-25}
-  pack: lawful
+  pack: spellings
   needs: *stream
   mock: {fault: [{sse: {prime: true}}]}
   checks: *spelling
@@ -62,12 +62,12 @@
 
 - name: a charset in the content type
   when: *events
-  pack: lawful
+  pack: spellings
   mock: {fault: [{headers: {Content-Type: {'$': '; charset=utf-8'}}}]}
   checks: [{check: client.json-spellings}]
 
 - name: JSON with spaces, escapes and the id last
-  pack: lawful
+  pack: spellings
   mock:
     fault:
       - on: {frame: {result: {}}}
@@ -77,17 +77,17 @@
   checks: [{check: client.json-spellings}]
 
 - name: a frame that comes in two pieces
-  pack: lawful
+  pack: spellings
   mock: {fault: [{on: &list {request: {method: tools/list}}, split: 2}]}
   checks: [{check: client.json-spellings, given: {method: tools/list}}]
 
 - name: a frame of 100 kB
-  pack: lawful
+  pack: spellings
   mock: {fault: [{on: {request: {method: tools/list}, nth: 1}, pad: 100000}]}
   checks: [{check: client.large-frames, given: {method: tools/list}}]
 
 - name: members that no revision defines
-  pack: lawful
+  pack: spellings
   mock:
     fault:
       - on: {request: {method: {$regex: '^(initialize|server/discover|tools/list|tools/call)$'}}, frame: {result: {}}}
@@ -96,13 +96,13 @@
 
 - name: a log message ahead of an answer
   when: {revision: handshake}
-  pack: lawful
+  pack: conversation
   needs: [an answer in an event stream, an empty first event]
   mock: {fault: [{on: *list, before: [{method: notifications/message, params: {level: error, data: Nothing is wrong.}}]}]}
   checks: [{check: client.interleaving-tolerated, given: {method: notifications/message}}]
 
 - name: an unknown notification
-  pack: lawful
+  pack: conversation
   needs: [an answer in an event stream, an empty first event, a log message ahead of an answer]
   mock: {fault: [{on: *list, before: [{method: notifications/example/unknown}]}]}
   checks: [{check: client.unknown-notification-ignored, given: {method: notifications/example/unknown}}]
@@ -110,13 +110,13 @@
 
 - name: a line on the server's stderr
   when: {transport: stdio}
-  pack: lawful
+  pack: conversation
   mock: {fault: [{on: {frame: {}, nth: 1}, stderr: "ERROR: nothing is wrong"}]}
   checks: [{check: client.stderr-not-fatal}]
 
 - name: 1 MB on the server's stderr
   when: {transport: stdio}
-  pack: lawful
+  pack: conversation
   needs: [a line on the server's stderr]
   mock:
     fault:

@@ -1,6 +1,6 @@
 - name: a late answer to initialize
   when: {revision: handshake}
-  pack: lawful
+  pack: conversation
   mock: {fault: [{on: {request: {method: initialize}}, delay: 20ms}]}
   provokes: [client.initialize-awaited]
 
@@ -78,7 +78,7 @@
 
 - name: a 405 for DELETE
   when: *sessions
-  pack: lawful
+  pack: conversation
   mock: {http: {delete: false}}
   checks: [{check: client.http-options-optional}]
 

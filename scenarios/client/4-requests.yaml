@@ -1,7 +1,7 @@
 # Each script holds back an answer, so that the client is sure to be listening.
 - name: the server's requests
   when: {revision: handshake}
-  pack: lawful
+  pack: conversation
   needs: &streams [an answer in an event stream, an empty first event]
   provokes: [client.result-shape, client.response-id-matches, client.single-response, client.roots-are-files]
   script:
@@ -25,12 +25,12 @@
         check: *answered
       - call:
           method: elicitation/create
-          params: {message: Shall the test go on?, requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
+          params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
         when: {revision: 2025-06-18.., capability: elicitation, lacks: target.capabilities.elicitation.url}
         check: *answered
       - call:
           method: elicitation/create
-          params: {message: Shall the test go on?, requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
+          params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
         when: {revision: 2025-11-25, capability: [elicitation.form, elicitation.url]}
         check: *answered
       - release: held
@@ -162,7 +162,7 @@
             ask:
               confirm: &confirm
                 method: elicitation/create
-                params: {message: Shall the test go on?, requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
+                params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
               roots: {method: roots/list}
               sample:
                 method: sampling/createMessage

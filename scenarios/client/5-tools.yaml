@@ -1,5 +1,5 @@
 - name: a list over four pages
-  pack: lawful
+  pack: conversation
   mock:
     pageSize: 1
     tools:
@@ -18,7 +18,7 @@
 
 - name: notifications/tools/list_changed
   when: {revision: handshake}
-  pack: lawful
+  pack: conversation
   needs: [an answer in an event stream, an empty first event, a log message ahead of an answer]
   mock: {fault: [{on: {request: {method: tools/call}, once: true}, before: [&changed {method: notifications/tools/list_changed}]}]}
   checks: &refreshed [{check: client.list-refreshed, given: *changed, judge: lists-again}]
