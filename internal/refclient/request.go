@@ -1,0 +1,205 @@
+package refclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/toolschema"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+type object = map[string]any
+
+var (
+	errSessionGone = errors.New("the session is gone")
+	clientInfo     = object{"name": "mcp-conform-reference", "version": "1.0.0"}
+)
+
+// refusal is a JSON-RPC error.
+type refusal struct{ gjson.Result }
+
+func (r refusal) Error() string { return r.Raw }
+
+func hasCode(err error, code int) bool {
+	refused, ok := errors.AsType[refusal](err)
+	return ok && refused.Get("code").Int() == int64(code)
+}
+
+func encode(value any) []byte {
+	data, _ := json.Marshal(value) // maps of plain values and of JSON
+	return data
+}
+
+func (c *client) stateless() bool { return spec.Stateless.Has(c.revision) }
+
+// header returns the head of the request that carries a message, or with none, of a GET or a DELETE.
+func (c *client) header(message gjson.Result) http.Header {
+	header := http.Header{"Accept": {"application/json, text/event-stream"}}
+	if message.Raw != "" {
+		header.Set("Content-Type", "application/json")
+	}
+	method := message.Get("method").Str
+	if c.session != "" {
+		header.Set(spec.HeaderSession, c.session)
+	}
+	if method != "initialize" && spec.VersionHeader.Has(c.revision) {
+		header.Set(spec.HeaderVersion, string(c.revision))
+	}
+	if !c.stateless() || method == "" {
+		return header
+	}
+	header.Set(spec.HeaderMethod, method)
+	if member := spec.NameParams[method]; member != "" {
+		name := message.Get("params." + member).Str
+		header.Set(spec.HeaderName, spec.EncodeHeader(name))
+		params, _ := toolschema.HeaderParams(c.tool(name).Get("inputSchema")) // invalid tools were left out
+		maps.Copy(header, toolschema.Headers(params, message.Get("params.arguments")))
+	}
+	return header
+}
+
+// post sends a request, and returns it as it went out.
+func (c *client) post(ctx context.Context, method string, params object) (*wire.Event, error) {
+	params = maps.Collect(maps.All(params))
+	if c.stateless() {
+		params["_meta"] = object{spec.MetaVersion: c.revision, spec.MetaClientInfo: clientInfo, spec.MetaCapabilities: c.declared()}
+	}
+	c.lastID++
+	body := encode(object{"jsonrpc": "2.0", "id": c.lastID, "method": method, "params": params})
+	sent, err := c.send(ctx, http.MethodPost, body, c.header(gjson.ParseBytes(body)))
+	if sent == nil || len(sent.Messages()) == 0 {
+		return &wire.Event{Raw: body}, err
+	}
+	return sent, err
+}
+
+// exchange plays one round, resuming its stream as often as that closes.
+func (c *client) exchange(ctx context.Context, method string, params object) (gjson.Result, error) {
+	sent, err := c.post(ctx, method, params)
+	awaited := &call{id: wire.Key(sent.Messages()[0].ID)}
+	if c.transport == wire.HTTP {
+		awaited.carrier = sent.HTTP
+	}
+	for err == nil {
+		if err = c.await(ctx, awaited.settledBy); err != nil || awaited.answer != nil {
+			break
+		}
+		err = c.resume(ctx, awaited)
+	}
+	switch {
+	case err != nil:
+		return gjson.Result{}, err
+	case awaited.answer.Error.Exists():
+		return gjson.Result{}, refusal{awaited.answer.Error}
+	case method == "initialize" && awaited.carrier != nil:
+		c.session = awaited.carrier.ResponseHeader.Get(spec.HeaderSession)
+	}
+	return awaited.answer.Result, nil
+}
+
+// call is a request that waits for its answer.
+type call struct {
+	id string
+	// carrier is the HTTP exchange in which the answer is due.
+	carrier *wire.Exchange
+	answer  *wire.Message
+	// ended is how the carrier ended. lastEvent and retry are what its stream said of resuming.
+	ended     error
+	lastEvent string
+	retry     time.Duration
+}
+
+func (c *call) settledBy(event *wire.Event) bool {
+	ours := c.carrier != nil && event.HTTP == c.carrier
+	if ours && c.carrier.Status == http.StatusNotFound && c.carrier.RequestHeader.Get(spec.HeaderSession) != "" {
+		c.ended = errSessionGone
+		return true
+	}
+	if ours && event.SSE != nil {
+		c.lastEvent = cmp.Or(event.SSE.ID, c.lastEvent)
+		if milliseconds, err := strconv.Atoi(event.SSE.Retry); err == nil {
+			c.retry = time.Duration(milliseconds) * time.Millisecond
+		}
+	}
+	for _, message := range event.Messages() {
+		if message.IsResponse() && wire.Key(message.ID) == c.id {
+			c.answer = message
+		}
+	}
+	if ours && event.Kind == wire.End {
+		c.ended = event.Err
+		return true
+	}
+	return c.answer != nil
+}
+
+func (c *client) resume(ctx context.Context, awaited *call) error {
+	if awaited.ended != nil || awaited.lastEvent == "" || !spec.PrimedStreams.Has(c.revision) {
+		return cmp.Or(awaited.ended, fmt.Errorf("HTTP %d came with no answer", awaited.carrier.Status))
+	}
+	if c.Quirk != ResumesAtOnce {
+		fault.Wait(ctx, awaited.retry)
+	}
+	header := c.header(gjson.Result{})
+	header.Set(spec.HeaderLastEventID, awaited.lastEvent)
+	sent, err := c.send(ctx, http.MethodGet, nil, header)
+	if awaited.lastEvent = ""; sent != nil {
+		awaited.carrier = sent.HTTP
+	}
+	return err
+}
+
+// request returns a request's final result, through a lost session, a refused version and rounds of input.
+func (c *client) request(ctx context.Context, method string, params object) (gjson.Result, error) {
+	const mostRounds = 8
+	round := params
+	for range mostRounds {
+		outcome, err := c.exchange(ctx, method, round)
+		switch kind := outcome.Get("resultType"); {
+		case errors.Is(err, errSessionGone):
+			if c.Quirk != KeepsDeadSession {
+				c.session = ""
+			}
+			if err := c.initialize(ctx); err != nil {
+				return outcome, err
+			}
+		case hasCode(err, spec.UnsupportedVersion) && c.isAmong(gjson.Get(err.Error(), "data.supported")):
+		case err != nil || !c.stateless() || !kind.Exists() || kind.Str == "complete":
+			return outcome, err
+		case kind.Str == "input_required":
+			round = c.provide(params, outcome)
+		default:
+			return outcome, fmt.Errorf("%s has the unknown resultType %s", method, kind.Raw)
+		}
+	}
+	return gjson.Result{}, fmt.Errorf("%s had no final answer after %d rounds", method, mostRounds)
+}
+
+func (c *client) isAmong(versions gjson.Result) bool {
+	return slices.ContainsFunc(versions.Array(), func(version gjson.Result) bool { return version.Str == string(c.revision) })
+}
+
+// provide returns the params of the retry that an input_required result calls for.
+func (c *client) provide(params object, required gjson.Result) object {
+	retry, responses := maps.Collect(maps.All(params)), object{}
+	for key, request := range required.Get("inputRequests").Map() {
+		responses[key], _ = c.fulfil(request.Get("method").Str, request.Get("params"))
+		retry["inputResponses"] = responses
+	}
+	if state := required.Get("requestState"); state.Exists() {
+		retry["requestState"] = state.Str
+	}
+	return retry
+}
