@@ -1,0 +1,125 @@
+// Package baseline reads and updates the file of findings that a user accepts, and marks them in a report.
+package baseline
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+// ScenarioChecks returns the ids of our checks that stand for a scenario of the official suite.
+type ScenarioChecks func(role result.Role, scenario string) []string
+
+// Baseline is a set of accepted findings.
+type Baseline struct {
+	entries   []*entry
+	scenarios []scenario
+	// official is set for the official suite's expected-failures file.
+	official bool
+}
+
+// entry accepts the findings of one check. A field that is left out narrows nothing.
+type entry struct {
+	Check     string          `yaml:"check"`
+	Reason    string          `yaml:"reason"`
+	Target    string          `yaml:"target"`
+	Role      result.Role     `yaml:"role"`
+	Host      string          `yaml:"host"`
+	Transport wire.Transport  `yaml:"transport"`
+	Revisions []spec.Revision `yaml:"revision"`
+	Subjects  []string        `yaml:"subjects"`
+}
+
+// scenario is a line of the official suite's file.
+type scenario struct {
+	role           result.Role
+	name, position string
+	checks         []string
+}
+
+// Load reads a baseline, or the official suite's expected-failures file. With no scenarioChecks, the latter accepts nothing.
+func Load(path string, scenarioChecks ScenarioChecks) (*Baseline, error) {
+	documents, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	b, err := parse(documents)
+	if err != nil || scenarioChecks == nil {
+		return b, err
+	}
+	for i, s := range b.scenarios {
+		b.scenarios[i].checks = scenarioChecks(s.role, s.name)
+	}
+	return b, nil
+}
+
+func parse(documents []yamlfile.Node) (*Baseline, error) {
+	b := &Baseline{}
+	if len(documents) == 0 {
+		return b, nil
+	}
+	if len(documents) > 1 {
+		return nil, documents[1].Errorf("a baseline is one document, and this is a second")
+	}
+	if !documents[0].IsMapping() {
+		return nil, documents[0].Errorf(`a baseline starts with the line "accepted:", and lists its entries under it`)
+	}
+	var file struct {
+		Accepted yamlfile.Node `yaml:"accepted"`
+		Server   yamlfile.Node `yaml:"server"`
+		Client   yamlfile.Node `yaml:"client"`
+	}
+	if err := documents[0].Decode(&file); err != nil {
+		return nil, err
+	}
+	if !file.Accepted.IsNull() && !file.Accepted.IsList() {
+		return nil, file.Accepted.Errorf(`want a list, with "- " before each entry`)
+	}
+	for _, item := range file.Accepted.Items() {
+		e, err := parseEntry(item)
+		if err != nil {
+			return nil, err
+		}
+		b.entries = append(b.entries, e)
+	}
+	b.official = file.Server.Exists() || file.Client.Exists()
+	if err := b.parseScenarios(result.Server, file.Server); err != nil {
+		return nil, err
+	}
+	return b, b.parseScenarios(result.Client, file.Client)
+}
+
+func parseEntry(item yamlfile.Node) (*entry, error) {
+	e := &entry{}
+	if item.IsString() {
+		e.Check = item.Text()
+	} else if err := item.Decode(e); err != nil {
+		return nil, err
+	}
+	if e.Check = strings.TrimSpace(e.Check); e.Check == "" {
+		return nil, item.Errorf("an entry needs a check, such as \"check: jsonrpc.method-not-found\"")
+	}
+	if e.Role != "" && e.Role != result.Server && e.Role != result.Client {
+		return nil, item.Errorf("%w", suggest.Unknown("role", string(e.Role), []result.Role{result.Server, result.Client}))
+	}
+	return e, nil
+}
+
+func (b *Baseline) parseScenarios(role result.Role, list yamlfile.Node) error {
+	for _, item := range list.Items() {
+		// What follows a colon is one of the official suite's check ids, which ours do not match one for one.
+		name, _, _ := strings.Cut(item.Text(), ":")
+		if !item.IsString() || name == "" {
+			return item.Errorf("want SCENARIO or SCENARIO:CHECK, with no space after the colon")
+		}
+		b.scenarios = append(b.scenarios, scenario{role: role, name: name, position: item.Position()})
+	}
+	return nil
+}
+
+func (s *scenario) reason() string { return fmt.Sprintf("expected failure %s, %s", s.name, s.position) }

@@ -1,0 +1,198 @@
+package baseline
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/atomicfile"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+const heading = "# Findings that mcp-conform accepts. Give each a reason: --update-baseline keeps reasons and comments.\n"
+
+// written is an entry as Update writes it.
+type written struct {
+	Check     string          `yaml:"check"`
+	Reason    string          `yaml:"reason"`
+	Target    string          `yaml:"target,omitempty"`
+	Role      result.Role     `yaml:"role,omitempty"`
+	Host      string          `yaml:"host,omitempty"`
+	Transport wire.Transport  `yaml:"transport,omitempty"`
+	Revisions []spec.Revision `yaml:"revision,omitempty,flow"`
+	Subjects  []string        `yaml:"subjects,omitempty"`
+}
+
+// CheckUpdatable returns the error that Update would give for the file itself, so that it shows before a run.
+func CheckUpdatable(path string) error {
+	_, err := loadOwn(path)
+	return err
+}
+
+func loadOwn(path string) (*Baseline, error) {
+	b, err := Load(path, nil)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return &Baseline{}, nil
+	case err == nil && b.official:
+		return nil, fmt.Errorf("%s is in the official suite's format, which --update-baseline does not write; give --baseline a new file", path)
+	}
+	return b, err
+}
+
+// Update makes the file at path accept the report's findings, and takes out what the report
+// shows to pass. What the report did not test stays, and so do comments and reasons.
+func Update(path string, report *result.Report) error {
+	b, err := loadOwn(path)
+	if err != nil {
+		return err
+	}
+	old, err := os.ReadFile(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if isNew {
+		old = []byte(heading)
+	} else if err != nil {
+		return err
+	}
+	before := b.snapshot()
+	gone := b.revise(report)
+	if !isNew && len(gone) == 0 && reflect.DeepEqual(before, b.snapshot()) {
+		return nil
+	}
+	text, err := yamlfile.Edit(path, old, func(root yamlfile.Node) error { return b.edit(root.List("accepted"), before, gone) })
+	if err != nil {
+		return err
+	}
+	b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool { return gone[e] })
+	if !b.isSaidBy(path, text) {
+		return fmt.Errorf("%s is unchanged: an entry that must change shares its text with another, through an anchor; edit it by hand", path)
+	}
+	if !isNew && bytes.Equal(text, old) {
+		return nil
+	}
+	return atomicfile.Write(path, text)
+}
+
+func (b *Baseline) snapshot() []entry {
+	entries := make([]entry, len(b.entries))
+	for i, e := range b.entries {
+		entries[i] = *e
+		entries[i].Revisions, entries[i].Subjects = append([]spec.Revision{}, e.Revisions...), append([]string{}, e.Subjects...)
+	}
+	return entries
+}
+
+func (b *Baseline) isSaidBy(path string, text []byte) bool {
+	documents, err := yamlfile.Parse(path, text)
+	if err != nil {
+		return false
+	}
+	again, err := parse(documents)
+	return err == nil && reflect.DeepEqual(again.snapshot(), b.snapshot())
+}
+
+// revise widens and narrows the entries to fit the report, and returns those that must go.
+func (b *Baseline) revise(report *result.Report) map[*entry]bool {
+	byID := verdictsOf(report)
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		for _, v := range byID[id] {
+			if v.check.Status.IsFinding() && v.run.Error == "" {
+				b.accept(v, report)
+			}
+		}
+	}
+	gone := map[*entry]bool{}
+	for _, e := range b.entries {
+		if stale := e.staleness(byID[e.Check]); stale.whole {
+			gone[e] = true
+		} else {
+			e.Revisions, e.Subjects = without(e.Revisions, stale.revisions), without(e.Subjects, stale.subjects)
+		}
+	}
+	return gone
+}
+
+func (b *Baseline) accept(v verdict, report *result.Report) {
+	left, covering := b.unaccepted(v)
+	if len(left) == 0 {
+		return
+	}
+	if covering != nil && len(v.check.Subjects) > 0 {
+		covering.Subjects = append(covering.Subjects, left...)
+		return
+	}
+	fresh := &entry{Check: v.check.ID, Host: v.host, Transport: wire.Transport(v.run.Transport), Subjects: slices.Clone(v.check.Subjects)}
+	if revision := spec.Revision(v.run.Revision); revision.Known() {
+		fresh.Revisions = []spec.Revision{revision}
+	}
+	for _, e := range b.entries {
+		if e.Check == fresh.Check {
+			fresh.Reason = cmp.Or(fresh.Reason, e.Reason)
+		}
+		if e.reaches(v) && len(fresh.Revisions) > 0 && slices.Equal(slices.Sorted(slices.Values(e.Subjects)), fresh.Subjects) {
+			e.Revisions = append(e.Revisions, fresh.Revisions...)
+			return
+		}
+	}
+	// A lone target is not named: its command line differs from machine to machine.
+	for i := range report.Runs {
+		if other := &report.Runs[i]; other.Target != v.run.Target {
+			fresh.Target = v.run.Target
+		} else if other.Role != v.run.Role {
+			fresh.Role = v.run.Role
+		}
+	}
+	b.entries = append(b.entries, fresh)
+}
+
+// edit brings the file's list, which holds the entries as they were before, up to date.
+func (b *Baseline) edit(list yamlfile.Node, before []entry, gone map[*entry]bool) error {
+	var failures []error
+	for i, item := range list.Items() {
+		failures = append(failures,
+			editList(item, "revision", before[i].Revisions, b.entries[i].Revisions),
+			editList(item, "subjects", before[i].Subjects, b.entries[i].Subjects))
+	}
+	for _, e := range b.entries[len(before):] {
+		failures = append(failures, list.Append(written(*e)))
+	}
+	list.Remove(func(i int, _ yamlfile.Node) bool { return gone[b.entries[i]] })
+	return errors.Join(failures...)
+}
+
+func editList[S ~string](item yamlfile.Node, key string, before, after []S) error {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	list := item.List(key)
+	for _, value := range without(after, before) {
+		if err := list.Append(value); err != nil {
+			return err
+		}
+	}
+	dropped := setOf(without(before, after))
+	list.Remove(func(_ int, value yamlfile.Node) bool { return dropped[S(value.Text())] })
+	return nil
+}
+
+func without[S ~string](values, unwanted []S) []S {
+	drop := setOf(unwanted)
+	return slices.DeleteFunc(slices.Clone(values), func(value S) bool { return drop[value] })
+}
+
+func setOf[S ~string](values []S) map[S]bool {
+	set := make(map[S]bool, len(values))
+	for _, value := range values {
+		set[value] = true
+	}
+	return set
+}
