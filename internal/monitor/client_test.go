@@ -5,6 +5,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/monitor"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 var _ = Describe("Watching a client", func() {
@@ -55,6 +58,20 @@ var _ = Describe("Watching a client", func() {
 		Entry("its own version in the header", httpHandshake+"d DELETE Mcp-Session-Id=s Mcp-Protocol-Version=2026-07-28", "client.http-version-negotiated"),
 		Entry("half of Accept", "a POST JSON Accept=application/json\n"+`a > {{"id":0,HELLO}`, "client.http-accept"),
 	)
+
+	It("previews a pending verdict, which a later frame can still change", func() {
+		var final, preview verdict.Ledger
+		watcher := monitor.New(monitor.Options{Judged: result.Client, Transport: wire.Stdio, Ledger: &final})
+		events := eventsOf(handshake + `> {{"id":1,"method":"tools/list"}`)
+		for _, i := range []int{0, 1, 3} {
+			watcher.Observe(events[i])
+		}
+		watcher.Preview(&preview)
+		watcher.Observe(events[2])
+		watcher.Finish()
+		Expect(findings(&preview)).To(Equal("client.initialized-sent"))
+		Expect(final.Status("client.initialized-sent")).To(Equal(result.Pass))
+	})
 
 	const asked = `
 		> {{"id":1,"method":"tools/call","params":{"name":"a","_meta":{META}}}

@@ -88,6 +88,18 @@ func (m *Monitor) Finish() {
 	m.deferred = nil
 }
 
+// Preview records in another ledger what Finish would record now, for a report that must be whole at any moment.
+func (m *Monitor) Preview(into *verdict.Ledger) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	ledger, passed := m.options.Ledger, m.passed
+	m.options.Ledger, m.passed = into, map[string]bool{}
+	for _, judge := range m.deferred {
+		judge()
+	}
+	m.options.Ledger, m.passed = ledger, passed
+}
+
 // atFinish defers a verdict that a later frame could change.
 func (m *Monitor) atFinish(judge func()) {
 	if len(m.deferred) < mostDeferred {
