@@ -2,8 +2,10 @@ package conformance_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -76,6 +78,17 @@ var _ = Describe("finding what a server speaks", func() {
 })
 
 var _ = Describe("scheduling", func() {
+	It("starts an older server only twice", func() {
+		var starts atomic.Int32
+		target := piped(serve("revisions: handshake"))
+		counted := conformance.Target{Pipes: func(ctx context.Context) (io.ReadCloser, io.WriteCloser, error) {
+			starts.Add(1)
+			return target.Pipes(ctx)
+		}}
+		Expect(run(counted, conformance.Options{})).To(HaveVerdict("stdio.exits-on-eof", result.Pass))
+		Expect(starts.Load()).To(BeEquivalentTo(2))
+	})
+
 	It("gives the same verdicts with one job, with many, and on a server that allows one instance", func() {
 		want := statuses(run(piped(serve("", "jsonrpc.method-not-found")), conformance.Options{}))
 		Expect(want).To(HaveKeyWithValue("2025-11-25 jsonrpc.method-not-found", result.Fail))
@@ -113,6 +126,13 @@ steps:
 		Expect(report).To(HaveVerdict("tools.call-result-shape", result.Pass))
 		Expect(report.Runs[0].Check("jsonrpc.method-not-found")).To(BeNil())
 		Expect(conformance.CheckIDs(conformance.Options{Scenarios: []string{path}})).To(ContainElement("adding-works"))
+	})
+
+	It("does not pass when none of the user's scenarios fits", func() {
+		path := writeFile("new.yaml", "{name: New, when: {revision: stateless}, steps: [{call: {method: tools/list}, expect: {result: {}}}]}")
+		options := conformance.Options{Scenarios: []string{path}}
+		Expect(run(piped(serve("")), options)).To(Conform())
+		Expect(run(piped(serve("revisions: handshake")), options).Outcome(result.Fail)).To(Equal(result.CouldNotRun))
 	})
 
 	It("hides secrets in the report and the trace", func() {

@@ -25,6 +25,9 @@ type link struct {
 	*mockclient.Client
 	run     *serverRun
 	monitor *monitor.Monitor
+	dialer  *redialer
+	// spare is set on a process that is kept for its handshake.
+	spare bool
 	// pool is where the link has a place, if it has one.
 	pool *pool
 	// heard is set once the server has sent a message, and noise holds its last stdout line that was none.
@@ -39,13 +42,17 @@ func (r *serverRun) dial(ctx context.Context, place *pool, capabilities json.Raw
 			return nil, err
 		}
 	}
-	l := &link{run: r, pool: place, monitor: monitor.New(monitor.Options{
+	return r.attach(ctx, &redialer{Dialer: r.endpoint.dialer(r.transport)}, place, capabilities)
+}
+
+func (r *serverRun) attach(ctx context.Context, dialer *redialer, place *pool, capabilities json.RawMessage) (*link, error) {
+	l := &link{run: r, dialer: dialer, pool: place, monitor: monitor.New(monitor.Options{
 		Judged: result.Server, Revision: r.revision, Transport: r.transport, Ledger: r.ledger, Capabilities: r.known.Capabilities,
 	})}
 	trace := r.tracer.connection(fmt.Sprint(r.revision, " ", r.transport))
 	ctx, cancel := wire.WithTimeout(wire.WithClock(ctx), r.startLimit())
 	defer cancel()
-	client, err := mockclient.Dial(ctx, r.endpoint.dialer(r.transport), mockclient.Options{
+	client, err := mockclient.Dial(ctx, dialer, mockclient.Options{
 		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema,
 		Tap: func(event *wire.Event) {
 			trace(event)

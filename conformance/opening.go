@@ -85,6 +85,10 @@ func (r *serverRun) attemptOpen(ctx, patience context.Context, transport wire.Tr
 		return
 	}
 	r.refusal.stderr = l.StderrTail()
+	if l.spare = r.transport == wire.Stdio && spec.Stateless.Has(r.revision) && r.known.Opening.Error.Exists(); l.spare {
+		r.pool.rest(l)
+		return
+	}
 	r.closing.Go(func() { l.close(ctx) })
 }
 

@@ -30,7 +30,7 @@ func (p *pool) enter(ctx context.Context) error {
 		}
 		changed := p.changed
 		p.mutex.Unlock()
-		if idle := p.take(nil); idle != nil {
+		if idle := p.take(anyLink); idle != nil {
 			idle.close(ctx)
 			continue
 		}
@@ -47,11 +47,13 @@ func (p *pool) leave() { p.change(func() { p.open-- }) }
 // rest keeps a connection for later.
 func (p *pool) rest(l *link) { p.change(func() { p.idle = append(p.idle, l) }) }
 
-// take returns an idle connection of that run, or of any run if it is nil. It returns nil if there is none.
-func (p *pool) take(run *serverRun) *link {
+func anyLink(*link) bool { return true }
+
+// take returns an idle connection that is wanted, or nil.
+func (p *pool) take(wanted func(*link) bool) *link {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	i := slices.IndexFunc(p.idle, func(l *link) bool { return run == nil || l.run == run })
+	i := slices.IndexFunc(p.idle, wanted)
 	if i < 0 {
 		return nil
 	}
@@ -84,7 +86,7 @@ func (p *pool) change(apply func()) {
 // drain closes the idle connections.
 func (p *pool) drain(ctx context.Context) {
 	var closing sync.WaitGroup
-	for l := p.take(nil); l != nil; l = p.take(nil) {
+	for l := p.take(anyLink); l != nil; l = p.take(anyLink) {
 		closing.Go(func() { l.close(ctx) })
 	}
 	closing.Wait()

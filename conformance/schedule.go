@@ -168,6 +168,14 @@ func (r *serverRun) playTentatively(ctx context.Context, l *link, scenario *scri
 // playApart plays a harmless scenario on a new connection. If a process gives no sign of life,
 // the server may allow only one instance: from then on they run one at a time.
 func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) {
+	if scenario.Connection == script.Bare && scenario.Capabilities == nil && spec.Handshake.Has(r.revision) {
+		if l := r.takeSpare(ctx); l != nil {
+			kept := r.playTentatively(ctx, l, scenario)
+			if l.close(ctx); kept {
+				return
+			}
+		}
+	}
 	crowded := r.transport == wire.Stdio && r.pool.crowded()
 	scratch := &verdict.Ledger{}
 	l, err := r.linkFor(ctx, scenario)
@@ -215,7 +223,7 @@ func (r *serverRun) keep(scratch *verdict.Ledger) {
 }
 
 func (r *serverRun) reuse(ctx context.Context) (*link, error) {
-	if l := r.pool.take(r); l != nil {
+	if l := r.pool.take(func(l *link) bool { return l.run == r }); l != nil {
 		return l, nil
 	}
 	return r.connect(ctx, r.pool, nil)

@@ -84,6 +84,18 @@ func (s *selection) shows(id string, recorded bool) bool {
 	return glob.MatchAny(s.require, id) || s.wants(id) && (recorded || !s.ownOnly)
 }
 
+// noneFit reports whether every one of the scenarios was skipped in every run.
+func (s *selection) noneFit(runs []result.Run) bool {
+	for _, scenario := range s.scenarios {
+		for i := range runs {
+			if check := runs[i].Check(scenario.ID); len(runs[i].Checks) > 0 && (check == nil || check.Status != result.Skip) {
+				return false
+			}
+		}
+	}
+	return len(s.scenarios) > 0
+}
+
 // readScenarios loads the user's files, and the YAML files in the user's folders, in order.
 func readScenarios(paths []string, plays result.Role, options script.LoadOptions) ([]*script.Scenario, error) {
 	var documents []yamlfile.Node

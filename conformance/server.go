@@ -213,6 +213,9 @@ func (s *serverTest) results(runs []*serverRun) ([]result.Run, error) {
 		results = append(results, s.failed(errors.New("the server speaks none of the revisions that were tried")))
 	}
 	last := &results[len(results)-1]
+	if picked.ownOnly && last.Error == "" && last.Unspoken == "" && picked.noneFit(results) {
+		last.Error = "none of the scenarios fits this server: see their `when`"
+	}
 	last.Notes = append(last.Notes, notes...)
 	return results, nil
 }

@@ -80,9 +80,14 @@ func Dial(ctx context.Context, dialer wire.Dialer, options Options) (*Client, er
 
 // Close drops the connection, and ends the process behind it if there is one.
 func (c *Client) Close() {
+	c.Detach()
+	c.conn.Close()
+}
+
+// Detach ends the client's own work, and leaves the connection open for another.
+func (c *Client) Detach() {
 	c.stop()
 	c.answerer.Wait()
-	c.conn.Close()
 }
 
 // Alive reports whether the server may still answer.

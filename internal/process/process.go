@@ -1,6 +1,7 @@
 package process
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +15,7 @@ import (
 
 const (
 	// Grace is how long a stdio server usually gets to exit once its input is closed.
-	Grace = 250 * time.Millisecond
+	Grace = time.Second
 	// termGrace is the time from SIGTERM to SIGKILL.
 	termGrace = time.Second
 	// linger is how long descendants may keep a process's output open after it has exited.
@@ -158,9 +159,22 @@ func (p *Process) StderrTail() string { return p.tail.String() }
 
 // Stop closes stdin, gives the process grace to exit, asks its tree to end, and then kills what is left.
 func (p *Process) Stop(grace time.Duration) {
+	patience, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	p.StopAfter(patience)
+}
+
+// StopAfter is Stop, with a grace that lasts as long as patience does.
+func (p *Process) StopAfter(patience context.Context) {
 	p.tree.survey()
 	_ = p.Stdin.Close()
-	if !closedWithin(p.done, grace) {
+	select {
+	case <-p.done:
+	case <-patience.Done():
+	}
+	select {
+	case <-p.done:
+	default:
 		p.stopped.Store(true)
 		p.tree.terminate()
 		closedWithin(p.done, termGrace)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
@@ -32,8 +33,8 @@ func (d PipeDialer) Dial(ctx context.Context, tap Tap) (Conn, error) {
 type peer interface {
 	// outcome waits to learn why the output ended. It returns nil for a clean end.
 	outcome() error
-	// end stops the peer, after a grace period, so that its output ends.
-	end(grace time.Duration)
+	// end stops the peer, once patience runs out, so that its output ends.
+	end(patience context.Context)
 }
 
 // errStopped says that we closed the pipes of a server that had not closed them itself.
@@ -43,10 +44,10 @@ type pipePeer struct{ conn *streamConn }
 
 func (pipePeer) outcome() error { return nil }
 
-func (p pipePeer) end(grace time.Duration) {
+func (p pipePeer) end(patience context.Context) {
 	select {
 	case <-p.conn.drained:
-	case <-time.After(grace):
+	case <-patience.Done():
 		close(p.conn.cut)
 	}
 	_ = p.conn.output.Close()
@@ -61,8 +62,10 @@ type streamConn struct {
 	peer   peer
 	// Each is closed when the output has been read, when all input has been written, and when we cut the output off.
 	drained, flushed, cut chan struct{}
-	stopped               sync.Once
-	workers               sync.WaitGroup
+	// losePatience is set while we wait for the peer to exit.
+	losePatience atomic.Pointer[context.CancelFunc]
+	stopped      sync.Once
+	workers      sync.WaitGroup
 }
 
 func newStreamConn(events *tapper, output io.ReadCloser, input io.WriteCloser) *streamConn {
@@ -101,6 +104,10 @@ func (c *streamConn) read() error {
 		}
 		if err := c.events.receive(frame); err != nil {
 			return err
+		}
+		// A peer that asks for something after its input has ended is not on its way out.
+		if lose := c.losePatience.Load(); lose != nil && slices.ContainsFunc(frame.Messages(), (*Message).IsRequest) {
+			(*lose)()
 		}
 	}
 }
@@ -167,8 +174,11 @@ func (c *streamConn) Close() {
 
 func (c *streamConn) stop(grace time.Duration) {
 	c.stopped.Do(func() {
+		patience, cancel := context.WithTimeout(context.Background(), grace)
+		defer cancel()
+		c.losePatience.Store(&cancel)
 		c.outbox.finish()
-		c.peer.end(grace)
+		c.peer.end(patience)
 		close(c.outbox.abandon)
 	})
 }

@@ -64,14 +64,13 @@ func (c *stdioConn) outcome() error {
 	return err
 }
 
-func (c *stdioConn) end(grace time.Duration) {
-	began := time.Now()
+func (c *stdioConn) end(patience context.Context) {
 	select {
 	case <-c.flushed:
 	case <-c.server.Done():
-	case <-time.After(grace):
+	case <-patience.Done():
 	}
-	c.server.Stop(grace - time.Since(began))
+	c.server.StopAfter(patience)
 	c.stderr.flush()
 }
 
