@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+func init() { register(newMatrixCommand) }
+
+func newMatrixCommand() *cobra.Command {
+	var (
+		options conformance.Options
+		output  outputFlags
+		targets []string
+	)
+	cmd := &cobra.Command{
+		Use:     "matrix FILE",
+		Short:   "Test many servers and clients, in every revision and transport, into one report",
+		Example: "  mcp-conform matrix targets.yaml --report html=compatibility.html",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return output.judge(cmd, &options, func() (*result.Report, error) {
+				return conformance.RunMatrix(cmd.Context(), args[0], targets, options)
+			})
+		},
+	}
+	cmd.Flags().StringArrayVar(&targets, "target", nil, "test only the target of this `name`")
+	addSuiteFlags(cmd, &options)
+	addServerFlags(cmd, &options)
+	output.add(cmd)
+	cmd.Flags().Lookup("jobs").Usage = "test at most `n` targets at once"
+	return cmd
+}

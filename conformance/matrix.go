@@ -1,0 +1,151 @@
+package conformance
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/freeport"
+	"github.com/mcp-conform/mcp-conform/internal/matrixfile"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+// RunMatrix tests every server and client in a matrix file, in each revision and over each of its
+// transports, into one report. A target that cannot be tested is one run with Error set.
+// Names, if any are given, pick the targets. Options.Jobs bounds how many are tested at once.
+func RunMatrix(ctx context.Context, path string, names []string, options Options) (*result.Report, error) {
+	began := time.Now()
+	entries, err := matrixfile.Load(path, names)
+	if err != nil {
+		return nil, err
+	}
+	options.fillDefaults()
+	m := &matrix{path: path, options: options, progress: progress{report: options.Progress}}
+	m.progress.add(0, len(entries))
+	m.options.Progress, m.options.Jobs = nil, 0
+	group, ctx := errgroup.WithContext(ctx)
+	if group.SetLimit(2 * runtime.GOMAXPROCS(0)); options.Jobs > 0 {
+		group.SetLimit(options.Jobs)
+	}
+	cells := make([][]result.Run, len(entries))
+	for i := range entries {
+		group.Go(func() (err error) {
+			cells[i], err = m.test(ctx, &entries[i])
+			m.progress.add(1, 0)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return newReport(slices.Concat(cells...), began), nil
+}
+
+type matrix struct {
+	path     string
+	options  Options
+	progress progress
+	locks    sync.Map
+}
+
+func (m *matrix) test(ctx context.Context, entry *matrixfile.Entry) ([]result.Run, error) {
+	scratch, err := os.MkdirTemp("", "mcp-conform-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	// One target may keep its data in one place, whatever the transport.
+	defer m.lock("name " + entry.Name)()
+	port, err := freeport.Find()
+	if err != nil {
+		return nil, err
+	}
+	settings, err := entry.Expand(map[string]string{"port": port, "scratch": scratch})
+	if err != nil {
+		return []result.Run{untestable(entry.Name, entry.Role, string(entry.Transport), err)}, nil
+	}
+	if address, err := url.Parse(settings.URL); err == nil && address.Host != "" && len(settings.Command) > 0 {
+		defer m.lock("port " + address.Port())()
+	}
+	run := Run
+	if entry.Role == result.Client {
+		run = RunClient
+	}
+	report, err := run(ctx, targetOf(entry, &settings), m.optionsFor(&settings))
+	if err != nil {
+		return nil, err
+	}
+	for i := range report.Runs {
+		m.adopt(&report.Runs[i], entry.Name)
+	}
+	return report.Runs, nil
+}
+
+// adopt makes a run a cell of the matrix.
+func (m *matrix) adopt(run *result.Run, name string) {
+	// The file's revisions are columns, not demands.
+	run.Demanded = run.Demanded && len(m.options.Revisions) > 0
+	for i := range run.Checks {
+		// The target's own command line may name a port and a folder that are gone.
+		if check := &run.Checks[i]; check.Rerun != "" {
+			start := []string{"mcp-conform", "matrix", "--only", check.ID, "--target", name}
+			check.Rerun = shellescape.QuoteCommand(slices.Concat(start, m.options.arguments(), []string{m.path}))
+		}
+	}
+}
+
+func (m *matrix) lock(key string) (unlock func()) {
+	stored, _ := m.locks.LoadOrStore(key, &sync.Mutex{})
+	mutex, _ := stored.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
+}
+
+func targetOf(entry *matrixfile.Entry, settings *matrixfile.Expanded) Target {
+	target := Target{
+		Name: entry.Name, Transport: string(entry.Transport), Command: settings.Command, URL: settings.URL,
+		Dir: settings.Dir, Header: http.Header{}, Secrets: settings.Secrets,
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings.Env)) {
+		target.Env = append(target.Env, name+"="+settings.Env[name])
+	}
+	for name, value := range settings.Headers {
+		target.Header.Set(name, value)
+	}
+	return target
+}
+
+func (m *matrix) optionsFor(settings *matrixfile.Expanded) Options {
+	options := m.options
+	options.Call = slices.Concat(options.Call, settings.Call)
+	options.CallReadOnly = options.CallReadOnly || settings.CallReadOnly
+	options.Suite = options.Suite || len(options.Scenarios) == 0 && len(settings.Scenarios) > 0
+	options.Scenarios = slices.Concat(options.Scenarios, settings.Scenarios)
+	if len(options.Revisions) > 0 {
+		return options
+	}
+	for _, span := range settings.Revisions {
+		for _, revision := range span.Revisions() {
+			options.Revisions = append(options.Revisions, string(revision))
+		}
+	}
+	if len(settings.Revisions) == 0 || slices.Contains(settings.Revisions, spec.All) {
+		options.Revisions = []string{"all"}
+	}
+	return options
+}
+
+// untestable returns the run of a target that could not be tested at all.
+func untestable(name string, role result.Role, transport string, cause error) result.Run {
+	return result.Run{Target: name, Role: role, Transport: transport, Error: cause.Error(), Checks: []result.Check{}}
+}
