@@ -17,7 +17,7 @@ const (
 	// mostQueued bounds the events that wait to be judged. Past it, the traffic waits too.
 	mostQueued = 256
 	// restFactor is how many times its own length a save is followed by no other.
-	restFactor = 9
+	restFactor = 4
 )
 
 // Options says what to make of the traffic.
@@ -110,12 +110,13 @@ func (r *Recorder) keepSaved() {
 	for range r.changed {
 		began := time.Now()
 		grew := r.save(false)
+		rested := time.After(restFactor * time.Since(began))
 		if findings := r.countFindings(); r.options.Update != nil && (grew || findings != r.announced) {
 			r.announced = findings
 			r.options.Update(r.report())
 		}
 		select {
-		case <-time.After(restFactor * time.Since(began)):
+		case <-rested:
 		case <-r.closing:
 			for range r.changed { //nolint:revive // Close saves the rest.
 			}

@@ -102,7 +102,7 @@ func isNearMiss(mismatches []pattern.Mismatch) bool {
 
 // expectAnswer is expect for the answer to a request of ours. There is only one, so a wrong one ends the wait.
 func (r *run) expectAnswer(ctx context.Context, s *step, request *sent) error {
-	if err := r.settle(ctx, request); err != nil {
+	if err := r.pursue(ctx, request); err != nil {
 		return err
 	}
 	o := outcomeOfSent(request)

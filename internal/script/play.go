@@ -63,7 +63,7 @@ func NewPlay(env *Env) *Play {
 	return &Play{Env: env, respond: respond, asked: map[string]*sent{}, open: map[*wire.Exchange]*sent{}}
 }
 
-// Call sends a request and returns its final answer, following interim ones. Params may be nil.
+// Call sends a request and returns its final answer, following interim ones and resumed streams. Params may be nil.
 // The reply is never nil. If no answer came in time, the error is an *Unanswered; if the HTTP
 // exchange ended without one, the reply has no Answer and there is no error.
 func (p *Play) Call(ctx context.Context, method string, params any) (*Reply, error) {
@@ -85,7 +85,11 @@ func (p *Play) Follow(ctx context.Context, out Outgoing) (*Reply, error) {
 // Exchange plays one round: it sends, and waits for the answer or the end of the HTTP exchange.
 // Where no answer is due, as for a GET, the head of an event stream is enough. Its results are as Call's.
 func (p *Play) Exchange(ctx context.Context, out Outgoing) (*Reply, error) {
-	return replyOf(p.exchange(ctx, out))
+	s, err := p.send(ctx, out)
+	if err == nil {
+		err = p.settle(ctx, s)
+	}
+	return replyOf(s, err)
 }
 
 // Send sends without waiting.
@@ -106,7 +110,7 @@ func (p *Play) Reply(ctx context.Context, request *wire.Event) (*Reply, error) {
 	if s == nil {
 		return &Reply{}, errors.New("the request is not one that waits for an answer")
 	}
-	return replyOf(s, p.settle(ctx, s))
+	return replyOf(s, p.pursue(ctx, s))
 }
 
 // Await returns the first event that matches and that nothing has taken, even if it came earlier.
@@ -158,17 +162,12 @@ func (p *Play) send(ctx context.Context, out Outgoing) (*sent, error) {
 	return s, nil
 }
 
-func (p *Play) exchange(ctx context.Context, out Outgoing) (*sent, error) {
-	s, err := p.send(ctx, out)
-	if err != nil {
-		return nil, err
-	}
-	return s, p.settle(ctx, s)
-}
-
 func (p *Play) call(ctx context.Context, out Outgoing) (*sent, error) {
 	for range mostRounds {
-		s, err := p.exchange(ctx, out)
+		s, err := p.send(ctx, out)
+		if err == nil {
+			err = p.pursue(ctx, s)
+		}
 		if err != nil || len(s.ids) != 1 || s.isBatch() || s.answers[s.ids[0]] == nil {
 			return s, err
 		}

@@ -172,6 +172,15 @@ var _ = Describe("over HTTP", func() {
 		Entry("does not outlive a refused POST on HTTP+SSE", wire.HTTPSSE, "HTTP 500\nEND", result.Fail, nil),
 	)
 
+	It("resumes a stream that the server closed before its answer", func() {
+		s := newStage("HTTP 200 sse\nID a\nEND", "HTTP 200 sse\nID b\nCUT", "HTTP 200 sse\n"+ok1).over(wire.HTTP).play(` [{call: {method: m}, check: {t.a: {result: {}}}}]`)
+		Expect(s.status("t.a")).To(Equal(result.Pass))
+		Expect(s.sent[2].Header.Get("Last-Event-ID")).To(Equal("b"))
+		Expect(s.aborted).To(Equal(1))
+		s = newStage("HTTP 200 sse\nID a\nEND", "HTTP 405\nEND").over(wire.HTTP).play(` [{call: {method: m}}]`)
+		Expect(s.status(RequestAnswered)).To(Equal(result.Fail))
+	})
+
 	It("skips the rest when a precondition is lawfully unmet", func() {
 		s := newStage("HTTP 405\nEND").over(wire.HTTP).play(`
 - {http: DELETE, assume: {$http: {status: 200}}, otherwise: {skip: refused}}

@@ -49,7 +49,7 @@ func load(text string, options LoadOptions) ([]*Scenario, error) {
 }
 
 // stage is a role whose other side is a list of cues: what it does after each thing that we send.
-// A cue's lines are frames, or "HTTP 200 [sse]", "BODY text", "END", "CUT" and "CLOSED".
+// A cue's lines are frames, or "HTTP 200 [sse]", "ID event-id", "BODY text", "END", "CUT" and "CLOSED".
 // Unless it has a timeout, waiting for more than there is fails the test.
 type stage struct {
 	Env
@@ -129,6 +129,8 @@ func (s *stage) cue(exchange *wire.Exchange) {
 			if strings.HasSuffix(rest, "sse") {
 				exchange.ResponseHeader.Set("Content-Type", "text/event-stream; charset=utf-8")
 			}
+		case "ID":
+			event.Kind, event.SSE = wire.Signal, &wire.SSE{ID: rest, HasID: true}
 		case "BODY":
 			event.Kind, event.Raw = wire.Body, []byte(rest)
 		case "END":

@@ -155,7 +155,7 @@ func (r *run) answer(ctx context.Context, s *step) error {
 	if s.before != "" && !request.settled() {
 		return r.missing(s, fmt.Errorf("it had not come before %s", s.before), "the answer", request.reply().Events)
 	}
-	if err := r.settle(ctx, request); err != nil {
+	if err := r.pursue(ctx, request); err != nil {
 		return err
 	}
 	for _, answer := range request.answers {

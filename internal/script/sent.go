@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -33,6 +35,7 @@ type sent struct {
 	head, end      *wire.Event
 	body           []byte
 	eventID        string
+	retry          time.Duration
 	events         []*wire.Event
 }
 
@@ -107,6 +110,11 @@ func (s *sent) observe(event *wire.Event) {
 	}
 	if event.SSE != nil && event.SSE.HasID {
 		s.eventID = event.SSE.ID
+	}
+	if event.SSE != nil {
+		if milliseconds, err := strconv.ParseUint(event.SSE.Retry, 10, 32); err == nil {
+			s.retry = time.Duration(milliseconds) * time.Millisecond
+		}
 	}
 	if len(s.events) < mostStreamEvents && (event.Kind != wire.End || event.Err != nil) {
 		s.events = append(s.events, event)
