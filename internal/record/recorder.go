@@ -132,7 +132,6 @@ func (r *Recorder) Close() (Summary, error) {
 	r.gate.Unlock()
 	close(r.closing)
 	r.workers.Wait()
-	r.finish()
 	r.save(true)
 	r.summary.Report = r.report()
 	return r.summary, r.saveError

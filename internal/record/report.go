@@ -41,6 +41,7 @@ func (r *Recorder) report() *result.Report {
 					i, report.Runs, ledgers = len(ledgers), append(report.Runs, run), append(ledgers, &verdict.Ledger{})
 				}
 				ledgers[i].Merge(&side.ledger)
+				side.monitor.Preview(ledgers[i])
 			}
 		}
 	})

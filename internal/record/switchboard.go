@@ -125,14 +125,6 @@ func (b *switchboard) reopen(slot **conversation, transport wire.Transport) *con
 	return *slot
 }
 
-func (b *switchboard) finish() {
-	for _, c := range b.conversations {
-		for _, side := range c.sides {
-			side.monitor.Finish()
-		}
-	}
-}
-
 // transcripts returns a copy of what each conversation has said so far.
 func (b *switchboard) transcripts() []transcript {
 	var copies []transcript

@@ -112,10 +112,19 @@ var _ = Describe("the manual and the JSON Schema", func() {
 			Expect(err).NotTo(HaveOccurred())
 			return schema.Validate(value)
 		}
-		builtin, err := yamlfile.ParseAll(scenarios.Files, func(path string) bool { return scenarios.IsServerSuite(path) || scenarios.IsClientSuite(path) })
+		builtin, err := yamlfile.ParseAll(scenarios.Files, scenarios.IsServerSuite)
 		Expect(err).NotTo(HaveOccurred())
+		trialFiles, err := yamlfile.ParseAll(scenarios.Files, scenarios.IsClientSuite)
+		Expect(err).NotTo(HaveOccurred())
+		for _, file := range trialFiles {
+			for _, trial := range file.Items() {
+				builtin = append(builtin, memberOf(trial, "script").Items()...)
+			}
+		}
 		for _, document := range append(builtin, examples()...) {
-			Expect(validate(document)).To(Succeed(), document.Position())
+			if err := validate(document); err != nil {
+				Fail(document.Position() + ": " + err.Error()) // a matcher would print the error's whole tree
+			}
 		}
 		slips, err := yamlfile.Parse("slips", []byte(`[{name: a, steps: [{as: x}]}, {name: a, steps: [{expect: {a: {$regexp: x}}}]}, {name: a, step: []}]`))
 		Expect(err).NotTo(HaveOccurred())
