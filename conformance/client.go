@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -42,11 +41,17 @@ type clientTest struct {
 }
 
 func runClient(ctx context.Context, client trials.Client, target Target, options Options) (*result.Report, error) {
-	began := time.Now()
-	c, err := newClientTest(&target, &options)
-	if err != nil {
-		return nil, err
-	}
+	return reportOn(options, func(options Options) ([]result.Run, error) {
+		c, err := newClientTest(&target, &options)
+		if err != nil {
+			return nil, err
+		}
+		return c.run(ctx, client)
+	})
+}
+
+func (c *clientTest) run(ctx context.Context, client trials.Client) ([]result.Run, error) {
+	options := c.options
 	tracer, counter := newTracer(options.Trace, c.redactor), &progress{report: options.Progress}
 	stage := &trials.Stage{
 		Client: client, Timeout: options.Timeout, StartTimeout: options.StartTimeout, Jobs: options.Jobs,
@@ -60,21 +65,17 @@ func runClient(ctx context.Context, client trials.Client, target Target, options
 			return err
 		})
 	}
-	err = group.Wait()
+	err := group.Wait()
 	if _, unstartable := errors.AsType[*process.StartError](err); unstartable {
-		return newReport([]result.Run{c.failed(err)}, began), nil
+		return []result.Run{c.failed(err)}, nil
 	}
 	if err = cmp.Or(ctx.Err(), err, tracer.err); err != nil {
 		return nil, err
 	}
-	return newReport(c.results(outcomes), began), nil
+	return c.results(outcomes), nil
 }
 
 func newClientTest(target *Target, options *Options) (*clientTest, error) {
-	if options.Timeout < 0 || options.StartTimeout < 0 || options.Jobs < 0 {
-		return nil, errors.New("a timeout or a count of jobs cannot be negative")
-	}
-	options.fillDefaults()
 	c := &clientTest{reporter: newReporter("client", target, options)}
 	own, err := readScenarios(options.Scenarios, result.Server, script.LoadOptions{Fault: func(name string) error {
 		_, err := fault.Find(name)

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/hostconfig"
@@ -16,7 +15,6 @@ import (
 // RunConfig tests the servers in a host's configuration file: those named, or else all that are
 // not disabled. The environment, headers, directory and transport of overlay are laid over each.
 func RunConfig(ctx context.Context, path string, names []string, overlay Target, options Options) (*result.Report, error) {
-	began := time.Now()
 	servers, err := hostconfig.Load(path)
 	if err == nil {
 		servers, err = hostconfig.Select(servers, names)
@@ -28,10 +26,16 @@ func RunConfig(ctx context.Context, path string, names []string, overlay Target,
 	if len(remote) > 1 && (len(overlay.Header) > 0 || overlay.Credentials.Given()) {
 		return nil, errors.New("a header or credentials would go to several servers: name one with --server")
 	}
+	return reportOn(options, func(options Options) ([]result.Run, error) {
+		return testConfigured(ctx, path, servers, overlay, options)
+	})
+}
+
+func testConfigured(ctx context.Context, path string, servers []hostconfig.Server, overlay Target, options Options) ([]result.Run, error) {
 	var runs []result.Run
 	for _, server := range servers {
 		if server.Err != nil {
-			runs = append(runs, result.Run{Target: server.Name, Role: result.Server, Error: server.Err.Error(), Checks: []result.Check{}})
+			runs = append(runs, untestable(server.Name, result.Server, string(server.Transport), server.Err))
 			continue
 		}
 		target := overlay
@@ -47,5 +51,5 @@ func RunConfig(ctx context.Context, path string, names []string, overlay Target,
 		}
 		runs = append(runs, report.Runs...)
 	}
-	return newReport(runs, began), nil
+	return runs, nil
 }

@@ -3,7 +3,9 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"time"
@@ -74,23 +76,33 @@ type Options struct {
 
 	// Hosts names the host profiles whose findings fail the run, or "all".
 	Hosts []string
+	// Baseline is a file of accepted findings. UpdateBaseline first makes it accept this run's.
+	Baseline       string
+	UpdateBaseline bool
 	// Trace receives the whole transcript, redacted.
 	Trace io.Writer
 	// Progress, if set, is told how many of the scenarios planned so far have been played.
 	Progress func(played, planned int)
 }
 
+// complete checks the limits, and fills in their defaults.
+func (o *Options) complete() error {
+	if o.Timeout < 0 || o.StartTimeout < 0 || o.Jobs < 0 {
+		return errors.New("a timeout or a count of jobs cannot be negative")
+	}
+	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
+	o.StartTimeout = cmp.Or(o.StartTimeout, max(DefaultStartTimeout, o.Timeout))
+	return nil
+}
+
 // Run tests a server. The error is for bad options or files, or for ctx ending. A server that
 // cannot be tested gives a report whose run has Error set.
 func Run(ctx context.Context, target Target, options Options) (*result.Report, error) {
-	began := time.Now()
-	s, err := newServerTest(target, options)
-	if err != nil {
-		return nil, err
-	}
-	runs, err := s.run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return newReport(runs, began), nil
+	return reportOn(options, func(options Options) ([]result.Run, error) {
+		s, err := newServerTest(target, options)
+		if err != nil {
+			return nil, err
+		}
+		return s.run(ctx)
+	})
 }

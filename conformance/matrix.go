@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/sync/errgroup"
@@ -24,12 +23,14 @@ import (
 // transports, into one report. A target that cannot be tested is one run with Error set.
 // Names, if any are given, pick the targets. Options.Jobs bounds how many are tested at once.
 func RunMatrix(ctx context.Context, path string, names []string, options Options) (*result.Report, error) {
-	began := time.Now()
 	entries, err := matrixfile.Load(path, names)
 	if err != nil {
 		return nil, err
 	}
-	options.fillDefaults()
+	return reportOn(options, func(options Options) ([]result.Run, error) { return testMatrix(ctx, path, entries, options) })
+}
+
+func testMatrix(ctx context.Context, path string, entries []matrixfile.Entry, options Options) ([]result.Run, error) {
 	m := &matrix{path: path, options: options, progress: progress{report: options.Progress}}
 	m.progress.add(0, len(entries))
 	m.options.Progress, m.options.Jobs = nil, 0
@@ -45,10 +46,8 @@ func RunMatrix(ctx context.Context, path string, names []string, options Options
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return newReport(slices.Concat(cells...), began), nil
+	err := group.Wait()
+	return slices.Concat(cells...), err
 }
 
 type matrix struct {

@@ -7,22 +7,13 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/glob"
 	"github.com/mcp-conform/mcp-conform/internal/redact"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
-	"github.com/mcp-conform/mcp-conform/internal/version"
 )
-
-func newReport(runs []result.Run, began time.Time) *result.Report {
-	return &result.Report{
-		FormatVersion: result.FormatVersion, ToolVersion: version.String(),
-		DurationMs: time.Since(began).Milliseconds(), Runs: runs,
-	}
-}
 
 // reporter turns ledgers into runs, for a target in either role.
 type reporter struct {
@@ -116,9 +107,4 @@ func (r *reporter) redactAll(texts []string) []string {
 		hidden = append(hidden, strings.ToValidUTF8(r.redactor.Text(text), "\uFFFD"))
 	}
 	return hidden
-}
-
-func (o *Options) fillDefaults() {
-	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
-	o.StartTimeout = cmp.Or(o.StartTimeout, max(DefaultStartTimeout, o.Timeout))
 }

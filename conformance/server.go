@@ -88,10 +88,6 @@ type serverRun struct {
 }
 
 func newServerTest(target Target, options Options) (_ *serverTest, err error) {
-	if options.Timeout < 0 || options.StartTimeout < 0 || options.Jobs < 0 {
-		return nil, errors.New("a timeout or a count of jobs cannot be negative")
-	}
-	options.fillDefaults()
 	s := &serverTest{reporter: newReporter("run", &target, &options), supplied: redact.New()}
 	target.teach(s.supplied)
 	s.tracer, s.progress.report = newTracer(options.Trace, s.redactor), options.Progress

@@ -25,6 +25,8 @@ func addSuiteFlags(cmd *cobra.Command, options *conformance.Options) {
 	flags.StringSliceVar(&options.Only, "only", nil, "report only the checks that match this `glob`")
 	flags.StringSliceVar(&options.Skip, "skip", nil, "leave out the checks that match this `glob`")
 	flags.StringSliceVar(&options.Require, "require", nil, "exit 1 if a check that matches this `glob` is skipped or untested")
+	flags.StringVar(&options.Baseline, "baseline", "", "accept the findings in this `file`, and fail on those that now pass")
+	flags.BoolVar(&options.UpdateBaseline, "update-baseline", false, "make the --baseline file accept this run's findings")
 	flags.DurationVar(&options.Timeout, "timeout", conformance.DefaultTimeout, "wait this long for one answer")
 	flags.DurationVar(&options.StartTimeout, "start-timeout", 0, fmt.Sprintf("wait this long for the target to start (default %v)", conformance.DefaultStartTimeout))
 	flags.IntVar(&options.Jobs, "jobs", 0, "keep at most `n` connections active at once")

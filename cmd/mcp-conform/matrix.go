@@ -21,6 +21,7 @@ func newMatrixCommand() *cobra.Command {
 		Example: "  mcp-conform matrix targets.yaml --report html=compatibility.html",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			output.inputs = args
 			return output.judge(cmd, &options, func() (*result.Report, error) {
 				return conformance.RunMatrix(cmd.Context(), args[0], targets, options)
 			})

@@ -27,6 +27,8 @@ type outputFlags struct {
 	verbose bool
 	trace   string
 
+	// inputs are the files that the command reads, which no output may replace.
+	inputs       []string
 	destinations []destination
 }
 
@@ -46,6 +48,7 @@ func (o *outputFlags) addTrace(cmd *cobra.Command) {
 
 // judge runs a test with progress and a trace, and delivers its report.
 func (o *outputFlags) judge(cmd *cobra.Command, options *conformance.Options, test func() (*result.Report, error)) error {
+	o.inputs = slices.Concat(o.inputs, options.Scenarios, []string{options.Baseline})
 	if err := o.prepare(); err != nil {
 		return err
 	}
@@ -91,7 +94,18 @@ func (o *outputFlags) prepare() error {
 		}
 		o.destinations = append(o.destinations, destination{format, path})
 	}
+	for _, d := range append(o.destinations, destination{path: o.trace}) {
+		if slices.ContainsFunc(o.inputs, func(input string) bool { return isSameFile(input, d.path) }) {
+			return fmt.Errorf("%s is one of the command's inputs, and would be overwritten", d.path)
+		}
+	}
 	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, otherErr := os.Stat(b)
+	return err == nil && otherErr == nil && os.SameFile(first, second)
 }
 
 // writesTo reports whether a report takes that path for itself. Annotations share stdout with the terminal report.

@@ -42,6 +42,7 @@ Exit codes: 0 passed, 1 findings, 2 could not run.`,
 			case config == "" && len(servers) > 0:
 				return errors.New("--server picks from a --config file")
 			}
+			output.inputs = append([]string{config}, command...)
 			return output.judge(cmd, &options, func() (*result.Report, error) {
 				if config != "" {
 					return conformance.RunConfig(cmd.Context(), config, servers, target, options)

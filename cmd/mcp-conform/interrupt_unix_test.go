@@ -1,0 +1,43 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestSignalsLeaveNoProcess(t *testing.T) {
+	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: interrupted, syscall.SIGTERM: interrupted, syscall.SIGKILL: -1} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			g, dir := NewWithT(t), t.TempDir()
+			report, pids := filepath.Join(dir, "report.json"), filepath.Join(dir, "pids")
+			g.Expect(os.WriteFile(report, []byte("earlier"), 0o600)).To(Succeed())
+			stubborn := `trap "" TERM INT; tail -f /dev/null & echo $$ $! >> pids; wait`
+			command := exec.Command("mcp-conform", "run", "--spec", "2025-11-25", "--report", "json="+report, "--cwd", dir, "--", "sh", "-c", stubborn)
+			g.Expect(command.Start()).To(Succeed())
+			var started []byte
+			g.Eventually(func() []byte { started, _ = os.ReadFile(pids); return started }, "1m").Should(HaveSuffix("\n"))
+
+			g.Expect(command.Process.Signal(signal)).To(Succeed())
+			g.Expect(command.Wait()).NotTo(Succeed())
+			g.Expect(command.ProcessState.ExitCode()).To(Equal(want))
+			g.Expect(os.ReadFile(report)).To(BeEquivalentTo("earlier"))
+			for _, pid := range strings.Fields(string(started)) {
+				g.Expect(strconv.Atoi(pid)).To(BeNumerically(">", 1))
+				g.Eventually(func() string {
+					state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
+					return strings.TrimSpace(string(state))
+				}, "1m").Should(Or(BeEmpty(), HavePrefix("Z")))
+			}
+		})
+	}
+}

@@ -1,0 +1,49 @@
+package conformance
+
+import (
+	"errors"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/baseline"
+	"github.com/mcp-conform/mcp-conform/internal/version"
+)
+
+// reportOn checks the options, runs a test, and returns its runs as a report with the baseline applied.
+// The test gets options with their defaults and without the baseline, which it may pass on.
+func reportOn(options Options, test func(Options) ([]result.Run, error)) (*result.Report, error) {
+	began := time.Now()
+	path, update := options.Baseline, options.UpdateBaseline
+	options.Baseline, options.UpdateBaseline = "", false
+	var accepted *baseline.Baseline
+	err := options.complete()
+	switch {
+	case err != nil:
+	case update && path == "":
+		err = errors.New("--update-baseline needs --baseline FILE")
+	case update:
+		err = baseline.CheckUpdatable(path)
+	case path != "":
+		accepted, err = baseline.Load(path, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	report := &result.Report{FormatVersion: result.FormatVersion, ToolVersion: version.String()}
+	if report.Runs, err = test(options); err != nil {
+		return nil, err
+	}
+	report.DurationMs = time.Since(began).Milliseconds()
+	if update {
+		if err = baseline.Update(path, report); err == nil {
+			accepted, err = baseline.Load(path, nil)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if accepted != nil {
+		accepted.Apply(report)
+	}
+	return report, nil
+}
