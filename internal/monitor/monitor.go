@@ -127,9 +127,10 @@ func (s scene) after(causes ...*wire.Event) scene {
 	return s
 }
 
-// clientRules gives the client's own id for a rule that binds the two sides in different revisions or words.
+// clientRules gives the client's own id for a rule that binds the two sides in different revisions, transports or words.
 var clientRules = map[string]string{
 	"stdio.stdout-only-messages":      "client.stdin-only-messages",
+	"transport.within-limits":         "client.within-limits",
 	"jsonrpc.params-shape":            "client.request-shape",
 	"jsonrpc.request-id-type":         "client.request-id-type",
 	"jsonrpc.request-id-unique":       "client.request-id-unique",

@@ -5,6 +5,13 @@
   fix: Write one JSON-RPC message on each line, with no empty lines or byte order mark.
   spec: {handshake: "basic/transports#stdio", stateless: basic/transports/stdio}
 
+- id: client.within-limits
+  level: ADVICE
+  transports: [stdio]
+  rule: The client's frames are of a bearable size.
+  fix: End each frame with a newline, and pass large data by reference.
+  spec: {handshake: "basic/transports#stdio", stateless: basic/transports/stdio}
+
 - id: client.request-id-type
   level: MUST
   rule: A request's id is a string or an integer.

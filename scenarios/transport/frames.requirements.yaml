@@ -9,7 +9,6 @@
     stateless: basic/transports#messages
 
 - id: transport.within-limits
-  roles: [server, client]
   level: ADVICE
   rule: Output comes in frames of a bearable size, speed and number.
   fix: Page long lists, link to large data, end each frame, and limit the rate of notifications.
