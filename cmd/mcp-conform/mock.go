@@ -28,6 +28,7 @@ type mockFlags struct {
 	options mockserver.Options
 	address string
 	auth    bool
+	output  outputFlags
 }
 
 func newMockCommand() *cobra.Command {
@@ -40,11 +41,15 @@ func newMockCommand() *cobra.Command {
 With no file it has every feature, in every revision, and keeps every rule.`,
 		Example: `  mcp-conform mock
   mcp-conform mock weather.yaml --http :8080
-  mcp-conform mock --fault delay=2s --fault wrong-id@tools/list`,
+  mcp-conform mock --fault delay=2s --fault wrong-id@tools/list
+  mcp-conform mock --report html=host.html`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if err := mock.define(files); err != nil {
 				return err
+			}
+			if len(mock.output.reports) > 0 {
+				return mock.serveAndJudge(cmd)
 			}
 			return mock.serve(cmd)
 		},
@@ -54,6 +59,7 @@ With no file it has every feature, in every revision, and keeps every rule.`,
 	flags.StringArrayVar(&mock.options.Revisions, "spec", nil, "speak only this `revision`, range or era")
 	flags.StringArrayVar(&mock.options.Faults, "fault", nil, "plant a fault, as `NAME[=VALUE][@METHOD]`; see list --faults")
 	flags.BoolVar(&mock.auth, "auth", false, "with --http: demand OAuth, and serve an authorization server")
+	flags.StringArrayVar(&mock.output.reports, "report", nil, "judge whoever connects, and keep a report up to date, as `FORMAT=PATH`")
 	complete(cmd, "fault", faultNames)
 	return cmd
 }

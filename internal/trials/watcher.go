@@ -2,7 +2,6 @@ package trials
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -28,8 +27,8 @@ type Watcher struct {
 	pending map[string]*wire.Message
 	// greeting is the initialize request that has yet to be answered.
 	greeting *wire.Message
-	// unread holds, by method, the page whose cursor has not been followed. paged says that some cursor was.
-	unread map[string]*wire.Message
+	// unread holds the pages whose cursors have not been followed. paged says that some cursor was.
+	unread map[cursorKind]*wire.Message
 	paged  bool
 	// tools holds the input schemas that use x-mcp-header, and rounds the latest input_required, by name.
 	tools  map[string]listedTool
@@ -40,7 +39,7 @@ type Watcher struct {
 func NewWatcher(revision spec.Revision, transport wire.Transport, ledger *verdict.Ledger) *Watcher {
 	return &Watcher{
 		monitor: monitor.New(monitor.Options{Judged: result.Client, Revision: revision, Transport: transport, Ledger: ledger}), ledger: ledger,
-		pending: map[string]*wire.Message{}, unread: map[string]*wire.Message{}, tools: map[string]listedTool{}, rounds: map[string]*wire.Message{},
+		pending: map[string]*wire.Message{}, unread: map[cursorKind]*wire.Message{}, tools: map[string]listedTool{}, rounds: map[string]*wire.Message{},
 	}
 }
 
@@ -68,6 +67,12 @@ func (w *Watcher) Finish() {
 	w.judgeUnread(w.ledger)
 }
 
+// Preview records in another ledger what Finish would record now.
+func (w *Watcher) Preview(into *verdict.Ledger) {
+	w.monitor.Preview(into)
+	w.judgeUnread(into)
+}
+
 func (w *Watcher) check(id string, kept bool, finding func() verdict.Finding) {
 	if kept {
 		w.ledger.Pass(id, "")
@@ -85,10 +90,11 @@ func (w *Watcher) request(request *wire.Message) {
 			Message: request.Method + " was sent before initialize had been answered", Evidence: []*wire.Event{w.greeting.Frame, request.Frame},
 		})
 	}
-	if page := w.unread[request.Method]; page != nil && request.Params.Get("cursor").Exists() {
-		w.ledger.Pass(pageRule(page, true), "")
+	cursor := request.Params.Get("cursor")
+	if kind := (cursorKind{request.Method, cursor.Str == ""}); cursor.Exists() && w.unread[kind] != nil {
 		w.paged = true
-		delete(w.unread, request.Method)
+		w.ledger.Pass(w.pageRule(kind), "")
+		delete(w.unread, kind)
 	}
 	if request.Method == "tools/call" && request.Frame.HTTP != nil && isStateless(request) {
 		w.judgeMirrors(request)
@@ -102,9 +108,8 @@ func (w *Watcher) answer(request, answer *wire.Message) {
 		w.ledger.Pass("client.initialize-awaited", "")
 	}
 	isList := slices.ContainsFunc(spec.Lists, func(list spec.List) bool { return list.Method == request.Method })
-	// A client that takes an empty cursor for none asks for the first page again, which does not make up for it.
-	if page := w.unread[request.Method]; isList && answer.Result.Get("nextCursor").Type == gjson.String && (page == nil || !isEmptyCursor(page)) {
-		w.unread[request.Method] = answer
+	if next := answer.Result.Get("nextCursor"); isList && next.Type == gjson.String {
+		w.unread[cursorKind{request.Method, next.Str == ""}] = answer
 	}
 	if request.Method == "tools/list" {
 		w.learnTools(answer)
@@ -114,10 +119,14 @@ func (w *Watcher) answer(request, answer *wire.Message) {
 	}
 }
 
-func isEmptyCursor(page *wire.Message) bool { return page.Result.Get("nextCursor").Str == "" }
+// cursorKind tells apart the cursors that have rules of their own.
+type cursorKind struct {
+	method string
+	empty  bool
+}
 
-func pageRule(page *wire.Message, followsOthers bool) string {
-	if followsOthers && isEmptyCursor(page) {
+func (w *Watcher) pageRule(kind cursorKind) string {
+	if kind.empty && w.paged {
 		return "client.empty-cursor-followed"
 	}
 	return "client.pages-followed"
@@ -126,11 +135,10 @@ func pageRule(page *wire.Message, followsOthers bool) string {
 func (w *Watcher) judgeUnread(ledger *verdict.Ledger) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	for _, method := range slices.Sorted(maps.Keys(w.unread)) {
-		page := w.unread[method]
-		ledger.Violate(pageRule(page, w.paged), verdict.Finding{
-			Message: fmt.Sprintf("%s gave the cursor %s, and the client did not ask for that page", method, page.Result.Get("nextCursor").Raw),
-			Subject: method, Evidence: []*wire.Event{page.Frame},
+	for kind, page := range w.unread {
+		ledger.Violate(w.pageRule(kind), verdict.Finding{
+			Message: fmt.Sprintf("%s gave the cursor %s, and the client did not ask for that page", kind.method, page.Result.Get("nextCursor").Raw),
+			Subject: kind.method, Evidence: []*wire.Event{page.Frame},
 		})
 	}
 }

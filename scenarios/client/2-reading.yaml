@@ -1,55 +1,55 @@
 # Lawful ways to say what the plain mock says. The client must carry on as if nothing were different.
 - name: an answer in an event stream
   when: {transport: http}
-  pack: spellings
+  pack: conversation
   mock: {fault: [{sse: {prime: false}}]}
   checks: [{check: client.http-answer-forms, judge: goes-as-far}]
 
 - name: event lines that end in CRLF
   when: &events {transport: [http, sse]}
-  pack: spellings
+  pack: events
   needs: &stream [an answer in an event stream]
   mock: {fault: [{sse: {prime: false, newline: "\r\n"}}]}
   checks: &spelling [{check: client.sse-spellings}]
 
 - name: event fields with no space after the colon
   when: *events
-  pack: spellings
+  pack: events
   needs: *stream
   mock: {fault: [{sse: {prime: false, tight: true}}]}
   checks: *spelling
 
 - name: event data over several lines
   when: *events
-  pack: spellings
+  pack: events
   needs: *stream
   mock: {fault: [{sse: {prime: false, multiline: true}}]}
   checks: *spelling
 
 - name: comments in an event stream
   when: *events
-  pack: spellings
+  pack: events
   needs: *stream
   mock: {fault: [{sse: {prime: false, comment: keep-alive}}]}
   checks: *spelling
 
 - name: events with no type
   when: {transport: http}
-  pack: spellings
+  pack: events
   needs: *stream
   mock: {fault: [{sse: {prime: false, event: ""}}]}
   checks: *spelling
 
 - name: an event field that the format does not define
   when: *events
-  pack: spellings
+  pack: events
   needs: *stream
   mock: {fault: [{sse: {prime: false, prefix: "example: ignored\n"}}]}
   checks: *spelling
 
 - name: an empty first event
   when: {transport: http, revision: 2025-11-25}
-  pack: spellings
+  pack: events
   needs: *stream
   mock: {fault: [{sse: {prime: true}}]}
   checks: *spelling
@@ -62,12 +62,12 @@
 
 - name: a charset in the content type
   when: *events
-  pack: spellings
+  pack: json
   mock: {fault: [{headers: {Content-Type: {'$': '; charset=utf-8'}}}]}
   checks: [{check: client.json-spellings}]
 
 - name: JSON with spaces, escapes and the id last
-  pack: spellings
+  pack: json
   mock:
     fault:
       - on: {frame: {result: {}}}
@@ -77,17 +77,17 @@
   checks: [{check: client.json-spellings}]
 
 - name: a frame that comes in two pieces
-  pack: spellings
+  pack: json
   mock: {fault: [{on: &list {request: {method: tools/list}}, split: 2}]}
   checks: [{check: client.json-spellings, given: {method: tools/list}}]
 
 - name: a frame of 100 kB
-  pack: spellings
+  pack: json
   mock: {fault: [{on: {request: {method: tools/list}, nth: 1}, pad: 100000}]}
   checks: [{check: client.large-frames, given: {method: tools/list}}]
 
 - name: members that no revision defines
-  pack: spellings
+  pack: json
   mock:
     fault:
       - on: {request: {method: {$regex: '^(initialize|server/discover|tools/list|tools/call)$'}}, frame: {result: {}}}
@@ -124,11 +124,6 @@
         stderr: "debug: the mock has a great deal to say, and waits until all of it has been read"
         stderrBytes: 1048576
   checks: [{check: client.stderr-drained}]
-
-- name: a result with no resultType
-  when: {revision: stateless}
-  mock: {fault: [{on: {request: {method: {$regex: '^tools/'}}}, delete: [result.resultType]}]}
-  checks: [{check: client.result-type-default, given: {method: {$regex: '^tools/'}}}]
 
 - name: an unknown resultType
   when: {revision: stateless}

@@ -73,6 +73,7 @@
 
 - name: a server with no sessions and no GET stream
   when: *sessions
+  pack: json
   mock: {http: {sessions: false}}
   checks: [{check: client.http-options-optional}]
 

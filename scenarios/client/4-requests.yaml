@@ -46,12 +46,7 @@
       - *hold
       # Whether the client answers at all is judged elsewhere.
       - call: {method: ping}
-      - call: {method: roots/list}
-        when: {lacks: target.capabilities.roots}
-        check:
-          client.unsupported-request-refused: {$oneOf: [{error: {code: -32601}}, {result: {}}]}
       - call: {method: example/unknown}
-        when: {has: target.capabilities.roots}
         check:
           client.unsupported-request-refused: {error: {code: -32601}}
       - call:
@@ -72,6 +67,12 @@
         when: {revision: 2025-11-25, capability: sampling.tools}
         check:
           client.unbalanced-sampling-refused: {error: {code: -32602}}
+      # Serving it all the same has a rule of its own.
+      - call: {method: roots/list}
+        when: {lacks: target.capabilities.roots}
+        assume: {result: {$absent: true}}
+        check:
+          client.unsupported-request-refused: {error: {code: -32601}}
       - release: held
 
 - name: a batch of requests

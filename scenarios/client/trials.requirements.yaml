@@ -78,7 +78,7 @@
   rule: The client takes a result with no resultType as complete.
   fix: Default resultType to "complete".
   spec: basic#resulttype
-  untested: the client used no tools
+  untested: only a client that follows the official suite's contract calls the tool that shows it
 
 - id: client.result-type-unknown
   level: {stateless: MUST}

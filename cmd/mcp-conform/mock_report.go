@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/reports"
+)
+
+// serveAndJudge is serve with reports. A host may kill us at any moment, so they are written at the start and at each change.
+func (m *mockFlags) serveAndJudge(cmd *cobra.Command) error {
+	m.output.failOn = string(result.Fail)
+	if err := m.output.prepare(); err != nil {
+		return err
+	}
+	if m.output.writesTo(stdoutPath) {
+		return errors.New("--report needs the path of a file: the mock has its own use for stdout")
+	}
+	write := func(report *result.Report) (err error) {
+		for _, d := range m.output.destinations {
+			err = errors.Join(err, reports.WriteFile(d.path, d.format, report, reports.Options{}))
+		}
+		return err
+	}
+	observer := conformance.Observe(&m.options, func(report *result.Report) {
+		if err := write(report); err != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "mcp-conform:", err)
+		}
+	})
+	if err := write(observer.Report()); err != nil {
+		return err
+	}
+	served := m.serve(cmd)
+	if err := write(observer.Report()); err != nil {
+		return err
+	}
+	return served
+}

@@ -1,0 +1,59 @@
+package conformance
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/trials"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+// Observer judges whoever connects to a mock, by only watching. It is for clients that RunClient cannot start.
+type Observer struct {
+	reporter *reporter
+	audience trials.Audience
+	began    time.Time
+}
+
+// Observe returns an observer of the mock that options then describe. That mock is lenient, so that a
+// faulty client goes on to show its other faults. If changed is not nil, it is given the report
+// whenever a verdict changes, one call at a time, before the mock goes on.
+func Observe(options *mockserver.Options, changed func(*result.Report)) *Observer {
+	o := &Observer{reporter: newReporter("", &Target{Name: "client"}, &Options{}), began: time.Now()}
+	if changed != nil {
+		var telling sync.Mutex
+		o.audience.Changed = func() {
+			telling.Lock()
+			defer telling.Unlock()
+			changed(o.Report())
+		}
+	}
+	theirs := options.OnConnect
+	options.Lenient, options.OnConnect = true, func(c *mockserver.Connection) {
+		if o.audience.Admit(c); theirs != nil {
+			theirs(c)
+		}
+	}
+	return o
+}
+
+// Report returns the verdicts so far, as if every client had now left. It has a run for each revision
+// and transport that was used, with only the checks that came into play.
+func (o *Observer) Report() *result.Report {
+	outcomes := o.audience.Outcomes()
+	if len(outcomes) == 0 {
+		return newReport([]result.Run{{Target: o.reporter.name(), Role: result.Client, Error: "no client has connected", Checks: []result.Check{}}}, o.began)
+	}
+	var runs []result.Run
+	for _, ground := range slices.SortedFunc(maps.Keys(outcomes), func(a, b trials.Ground) int {
+		return cmp.Or(cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Transport, b.Transport))
+	}) {
+		outcome := outcomes[ground]
+		runs = append(runs, o.reporter.drawClient(outcome.Ledger, ground.Revision, ground.Transport, outcome.Surface, &selection{ownOnly: true}))
+	}
+	return newReport(runs, o.began)
+}
