@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/trials"
+	"github.com/mcp-conform/mcp-conform/internal/version"
 	"github.com/mcp-conform/mcp-conform/mockserver"
 )
 
@@ -44,16 +45,16 @@ func Observe(options *mockserver.Options, changed func(*result.Report)) *Observe
 // Report returns the verdicts so far, as if every client had now left. It has a run for each revision
 // and transport that was used, with only the checks that came into play.
 func (o *Observer) Report() *result.Report {
+	report := &result.Report{FormatVersion: result.FormatVersion, ToolVersion: version.String(), DurationMs: time.Since(o.began).Milliseconds()}
 	outcomes := o.audience.Outcomes()
 	if len(outcomes) == 0 {
-		return newReport([]result.Run{{Target: o.reporter.name(), Role: result.Client, Error: "no client has connected", Checks: []result.Check{}}}, o.began)
+		report.Runs = []result.Run{{Target: o.reporter.name(), Role: result.Client, Error: "no client has connected", Checks: []result.Check{}}}
 	}
-	var runs []result.Run
 	for _, ground := range slices.SortedFunc(maps.Keys(outcomes), func(a, b trials.Ground) int {
 		return cmp.Or(cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Transport, b.Transport))
 	}) {
-		outcome := outcomes[ground]
-		runs = append(runs, o.reporter.drawClient(outcome.Ledger, ground.Revision, ground.Transport, outcome.Surface, &selection{ownOnly: true}))
+		seen := outcomes[ground]
+		report.Runs = append(report.Runs, o.reporter.drawClient(seen.Ledger, ground.Revision, ground.Transport, seen.Surface, &selection{ownOnly: true}))
 	}
-	return newReport(runs, o.began)
+	return report
 }
