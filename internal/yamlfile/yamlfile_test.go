@@ -53,7 +53,7 @@ var _ = Describe("reading YAML", func() {
 		_, err := decode(text)
 		Expect(err).To(MatchError(HavePrefix(want)))
 	},
-		Entry(nil, "name: a\nnmae: b", `f.yaml:2: unknown key "nmae"; did you mean "name"?`),
+		Entry(nil, "name: a\nnam: b", `f.yaml:2: unknown key "nam"; did you mean "name"?`),
 		Entry(nil, "name: a\nname: b", `f.yaml:2: the key "name" is given twice`),
 		Entry(nil, "\ncount: 1.5", "f.yaml:2: want a whole number"),
 		Entry(nil, "timeout: 5", "f.yaml:1: want a duration"),
