@@ -51,12 +51,14 @@ type finding struct {
 }
 
 // section names the group in which a finding is shown. The core's is "".
-func (f *finding) section() string {
+func (f *finding) section() string { return sectionOf(f.host, &f.Check) }
+
+func sectionOf(host string, check *result.Check) string {
 	switch {
-	case f.host != "":
-		return "Host " + f.host
-	case f.Extension != "":
-		return "Extension " + f.Extension
+	case host != "":
+		return "Host " + host
+	case check.Extension != "":
+		return "Extension " + check.Extension
 	}
 	return ""
 }

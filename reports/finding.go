@@ -3,6 +3,9 @@ package reports
 import (
 	"bytes"
 	"fmt"
+	"path"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
@@ -26,7 +29,11 @@ func (f *finding) text() string {
 }
 
 // detail is one labelled line under a finding.
-type detail struct{ Label, Text, Link string }
+type detail struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
+	Link  string `json:"link,omitempty"`
+}
 
 // details returns what every format says under a finding's evidence.
 func (f *finding) details() []detail {
@@ -110,4 +117,34 @@ func arrow(line result.Evidence) string {
 		return "→"
 	}
 	return "←"
+}
+
+// remarkOn says in a line what a list of all checks shows beside one.
+func remarkOn(check *result.Check) string {
+	remark := joined("; ", check.Message, check.Observed, labelled("blocked by ", check.BlockedBy))
+	if check.Status == result.Untested {
+		return joined("; ", remark, labelled("enable with ", check.Enable))
+	}
+	return remark
+}
+
+// location returns the file and line of a finding in the user's own scenario. Other findings are in no file of theirs.
+func (f *finding) location() (file string, line int) {
+	at := strings.LastIndex(f.Source, ":")
+	line, err := strconv.Atoi(f.Source[at+1:])
+	if f.Level != result.Expect || at <= 0 || err != nil || line < 1 {
+		return "", 0
+	}
+	return path.Clean(filepath.ToSlash(f.Source[:at])), line
+}
+
+// severity is how a CI system should rank the finding, in SARIF's words.
+func (f *finding) severity(options Options) string {
+	switch {
+	case f.Fails(options.FailOn):
+		return "error"
+	case f.standing == accepted:
+		return "note"
+	}
+	return "warning"
 }

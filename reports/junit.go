@@ -74,7 +74,7 @@ func writeJUnit(out *bytes.Buffer, report *result.Report, options Options) error
 			add(junitRunCase(run), "")
 		}
 		for host, check := range reported(run) {
-			add(junitCheckCase(run, host, check, options), joined(" · ", host, check.Extension))
+			add(junitCheckCase(run, host, check, options), sectionOf(host, check))
 		}
 		document.Suites = append(document.Suites, suite)
 	}

@@ -29,6 +29,11 @@ var formats = map[string]format{
 	"terminal": writeTerminal,
 	"json":     writeJSON,
 	"junit":    writeJUnit,
+	"markdown": writeMarkdown,
+	"html":     writeHTML,
+	"sarif":    writeSARIF,
+	"badge":    writeBadge,
+	"github":   writeGitHub,
 }
 
 // Formats returns the names of the formats, sorted.

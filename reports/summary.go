@@ -124,16 +124,16 @@ func (t *target) hostRemarks() []string {
 			}
 		}
 	}
-	var clear, unasked, remarks []string
+	var met, unasked, remarks []string
 	for _, title := range titles {
 		if refuses[title] && !requested[title] {
 			unasked = append(unasked, title)
 		} else if !refuses[title] && requested[title] && judged[title] {
-			clear = append(clear, title)
+			met = append(met, title)
 		}
 	}
-	if len(clear) > 0 {
-		remarks = append(remarks, "Hosts whose known rules it meets: "+strings.Join(clear, ", "))
+	if len(met) > 0 {
+		remarks = append(remarks, "Hosts whose known rules it meets: "+strings.Join(met, ", "))
 	}
 	if len(unasked) > 0 {
 		remarks = append(remarks, "Hosts that would refuse something: "+strings.Join(unasked, ", ")+" (--host all says what)")
@@ -166,4 +166,16 @@ func troubleOf(run *result.Run) string {
 		return "--spec names " + run.Revision + ", which is not spoken: " + run.Unspoken
 	}
 	return run.Error
+}
+
+// outcome words the exit code.
+func (d *digest) outcome(options Options) (string, standing) {
+	switch d.report.Outcome(options.FailOn) {
+	case result.Passed:
+		return "passed", passed
+	case result.Findings:
+		return "failed", failed
+	default:
+		return "could not run", failed
+	}
 }

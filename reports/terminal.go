@@ -42,11 +42,8 @@ func writeTerminal(out *bytes.Buffer, report *result.Report, options Options) er
 	if several {
 		t.matrix(d)
 	}
-	outcome := green
-	if report.Outcome(t.FailOn) != result.Passed {
-		outcome = red
-	}
-	t.line(t.paint(outcome, d.summary()))
+	_, outcome := d.outcome(options)
+	t.line(t.paint(standingStyles[outcome], d.summary()))
 	return nil
 }
 
@@ -103,8 +100,7 @@ func (t terminal) target(each *target) {
 func (t terminal) checks(r *run) {
 	for _, check := range reported(r.Run) {
 		s := standingOf(check)
-		remark := joined("; ", check.Message, check.Observed, labelled("enable with ", check.Enable), labelled("blocked by ", check.BlockedBy))
-		t.line("    ", t.paint(standingStyles[s], padded(s.String(), 9)), Sanitize(check.ID), "  ", t.paint(faint, remark))
+		t.line("    ", t.paint(standingStyles[s], padded(s.String(), 9)), Sanitize(check.ID), "  ", t.paint(faint, remarkOn(check)))
 	}
 }
 
@@ -141,15 +137,19 @@ func (t terminal) finding(f *finding) {
 	t.paragraph(indent, "", f.Rule)
 	if len(f.Evidence) > 0 || f.Message != "" {
 		t.line()
-		for _, line := range f.Evidence {
-			t.paragraph(indent, arrow(line)+" ", line.Text)
-		}
-		t.paragraph(indent+"  ", "", joined("    ", f.Message, f.Source))
+		t.exchange(indent, f)
 	}
 	if len(f.details()) > 0 {
 		t.line()
 		t.details(f)
 	}
+}
+
+func (t terminal) exchange(margin string, f *finding) {
+	for _, line := range f.Evidence {
+		t.paragraph(margin, arrow(line)+" ", line.Text)
+	}
+	t.paragraph(margin+"  ", "", joined("    ", f.Message, f.Source))
 }
 
 // details writes those with the given labels, or all.

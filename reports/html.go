@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+var (
+	//go:embed page/report.html
+	pageTemplate string
+	//go:embed page/report.css
+	pageStyle string
+	//go:embed page/report.js
+	pageScript string
+)
+
+// page is what the script draws from. It builds only what is opened, so that a large report shows at once.
+type page struct {
+	Standings []string     `json:"standings"`
+	Places    []string     `json:"places"`
+	Targets   []pageTarget `json:"targets"`
+	// Rows are the distinct checks of all runs, which refer to them by index.
+	Rows  []pageRow `json:"rows"`
+	rowAt map[pageRow]int
+}
+
+type pageTarget struct {
+	Name     string        `json:"name"`
+	Title    string        `json:"title"`
+	Role     string        `json:"role"`
+	Remarks  []string      `json:"remarks,omitempty"`
+	Runs     []pageRun     `json:"runs"`
+	Findings []pageFinding `json:"findings,omitempty"`
+}
+
+type pageRun struct {
+	Place    string `json:"place"`
+	Verdict  string `json:"verdict"`
+	Standing string `json:"standing"`
+	Counts   tally  `json:"counts"`
+	Trouble  string `json:"trouble,omitempty"`
+	Unspoken string `json:"unspoken,omitempty"`
+	Rows     []int  `json:"rows,omitempty"`
+}
+
+type pageRow struct {
+	ID       string `json:"id"`
+	Standing string `json:"standing"`
+	Level    string `json:"level"`
+	Section  string `json:"section,omitempty"`
+	Rule     string `json:"rule"`
+	Remark   string `json:"remark,omitempty"`
+	Link     string `json:"link,omitempty"`
+}
+
+type pageFinding struct {
+	pageRow
+	Places   []string          `json:"places"`
+	Evidence []result.Evidence `json:"evidence,omitempty"`
+	Details  []detail          `json:"details,omitempty"`
+}
+
+func writeHTML(out *bytes.Buffer, report *result.Report, options Options) error {
+	d := digestOf(report)
+	p := &page{Standings: standingNames[:], Places: allVisible(d.places), Targets: []pageTarget{}, rowAt: map[pageRow]int{}}
+	for _, t := range d.targets {
+		p.Targets = append(p.Targets, p.target(t))
+	}
+	// Marshal escapes "<", so that no text can end the element that holds the data.
+	data, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	outcome, s := d.outcome(options)
+	_, err = strings.NewReplacer(
+		"{{outcome}}", outcome, "{{standing}}", s.String(),
+		"{{summary}}", html.EscapeString(visible(d.summary())), "{{version}}", html.EscapeString(visible(report.ToolVersion)),
+		"{{style}}", pageStyle, "{{script}}", pageScript, "{{data}}", string(data),
+		"{{policy}}", fmt.Sprintf("default-src 'none'; base-uri 'none'; style-src %s; script-src %s", hashOf(pageStyle), hashOf(pageScript)),
+	).WriteString(out, pageTemplate)
+	return err
+}
+
+// hashOf names an inline script or style in a content security policy. Browsers hash it with LF line ends.
+func hashOf(source string) string {
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(source, "\r\n", "\n")))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+func (p *page) target(t *target) pageTarget {
+	shown := pageTarget{Name: visible(t.name), Title: visible(t.title()), Role: visible(string(t.role)), Remarks: allVisible(t.remarks())}
+	for _, r := range t.runs {
+		verdict, s := r.verdict()
+		next := pageRun{
+			Place: visible(r.place), Verdict: verdict, Standing: s.String(), Counts: r.core,
+			Trouble: visibleLines(troubleOf(r.Run)), Unspoken: visible(r.Unspoken),
+		}
+		for host, check := range reported(r.Run) {
+			if s := standingOf(check); !s.isShown() {
+				next.Rows = append(next.Rows, p.row(rowOf(check, s, sectionOf(host, check), remarkOn(check))))
+			}
+		}
+		shown.Runs = append(shown.Runs, next)
+	}
+	for _, f := range t.findings {
+		next := pageFinding{pageRow: rowOf(&f.Check, f.standing, f.section(), joined(" — ", f.Message, f.Source)).visible(), Places: allVisible(f.places)}
+		for _, line := range f.Evidence {
+			line.Text = visibleLines(line.Text)
+			next.Evidence = append(next.Evidence, line)
+		}
+		for _, line := range f.details() {
+			line.Text = visibleLines(line.Text)
+			next.Details = append(next.Details, line)
+		}
+		shown.Findings = append(shown.Findings, next)
+	}
+	return shown
+}
+
+func rowOf(check *result.Check, s standing, section, remark string) pageRow {
+	return pageRow{check.ID, s.String(), string(check.Level), section, check.Rule, remark, check.Spec}
+}
+
+func (r pageRow) visible() pageRow {
+	return pageRow{visible(r.ID), r.Standing, visible(r.Level), visible(r.Section), visible(r.Rule), visibleLines(r.Remark), webLink(r.Link)}
+}
+
+func (p *page) row(row pageRow) int {
+	at, known := p.rowAt[row]
+	if !known {
+		at = len(p.Rows)
+		p.rowAt[row], p.Rows = at, append(p.Rows, row.visible())
+	}
+	return at
+}
+
+func allVisible(texts []string) []string {
+	shown := make([]string, len(texts))
+	for i, text := range texts {
+		shown[i] = visible(text)
+	}
+	return shown
+}
+
+func visibleLines(text string) string {
+	return strings.Join(allVisible(strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")), "\n")
+}

@@ -1,0 +1,90 @@
+package reports
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+)
+
+const largestReport = 512 << 20
+
+var statuses = []result.Status{result.Pass, result.Fail, result.Warn, result.Skip, result.Untested}
+
+// Read loads a report that was saved in the json format. Its errors name the file, the line and the cause.
+func Read(path string) (*result.Report, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	// PowerShell saves redirected output with a byte order mark, or as UTF-16.
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), largestReport+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > largestReport {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, largestReport>>20)
+	}
+	report, offset, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(data[:offset], []byte("\n")), err)
+	}
+	return report, nil
+}
+
+// decode returns the report in data, or an error and where in data its cause is.
+func decode(data []byte) (*result.Report, int, error) {
+	var report result.Report
+	err := json.Unmarshal(data, &report)
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, max(0, int(bad.Offset)-1), fmt.Errorf("not a JSON report: %w", err)
+	}
+	// A newer version may well have changed a type, so this comes before those errors.
+	if report.FormatVersion > result.FormatVersion {
+		return nil, gjson.GetBytes(data, "formatVersion").Index, fmt.Errorf(
+			"the report is in format version %d, and this release reads up to %d; upgrade mcp-conform", report.FormatVersion, result.FormatVersion)
+	}
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && bad.Field != "" {
+		return nil, int(bad.Offset), fmt.Errorf("%s cannot be a JSON %s", bad.Field, bad.Value)
+	}
+	if err != nil || report.FormatVersion < 1 || report.Runs == nil {
+		return nil, 0, errors.New("not a report of mcp-conform: it needs formatVersion and runs; save one with --report json=PATH")
+	}
+	if at, err := checkStatuses(&report); err != nil {
+		return nil, gjson.GetBytes(data, at).Index, err
+	}
+	return &report, 0, nil
+}
+
+// checkStatuses gives the path of the first check whose status is unknown, which could otherwise count as no finding.
+func checkStatuses(report *result.Report) (string, error) {
+	for i, run := range report.Runs {
+		lists := [][]result.Check{run.Checks}
+		for _, host := range run.Hosts {
+			lists = append(lists, host.Checks)
+		}
+		for j, checks := range lists {
+			k := slices.IndexFunc(checks, func(check result.Check) bool { return !slices.Contains(statuses, check.Status) })
+			if k < 0 {
+				continue
+			}
+			at := fmt.Sprintf("runs.%d.checks.%d", i, k)
+			if j > 0 {
+				at = fmt.Sprintf("runs.%d.hosts.%d.checks.%d", i, j-1, k)
+			}
+			return at, suggest.Unknown("status", string(checks[k].Status), statuses)
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,91 @@
+package reports
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+)
+
+type object = map[string]any
+
+// writeSARIF writes SARIF 2.1.0, with one result for each finding of each target.
+func writeSARIF(out *bytes.Buffer, report *result.Report, options Options) error {
+	rules, results, notifications := []object{}, []object{}, []object{}
+	ruleAt := map[string]int{}
+	for _, t := range digestOf(report).targets {
+		for _, problem := range t.troubles() {
+			notifications = append(notifications, object{"level": "error", "message": sarifMessage(t.name + ": " + problem.text)})
+		}
+		for _, f := range t.findings {
+			// GitHub ignores suppressions, and would open an alert for an accepted finding.
+			if f.standing == accepted {
+				continue
+			}
+			if _, known := ruleAt[f.ID]; !known {
+				ruleAt[f.ID], rules = len(rules), append(rules, sarifRule(f))
+			}
+			results = append(results, sarifResult(t, f, ruleAt[f.ID], options))
+		}
+	}
+	return encodeJSON(out, object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":    object{"driver": object{"name": "mcp-conform", "version": cmp.Or(report.ToolVersion, "unknown"), "rules": rules}},
+			"results": results,
+			"invocations": []object{{
+				"executionSuccessful":        report.Outcome(options.FailOn) != result.CouldNotRun,
+				"toolExecutionNotifications": notifications,
+			}},
+		}},
+	})
+}
+
+func sarifRule(f *finding) object {
+	statement := object{"text": Sanitize(cmp.Or(f.Rule, f.ID))}
+	rule := object{
+		"id": Sanitize(f.ID), "shortDescription": statement, "fullDescription": statement,
+		"help":       object{"text": Sanitize(cmp.Or(f.Fix, f.Rule, f.ID))},
+		"properties": object{"tags": distinct([]string{"mcp", Sanitize(f.Topic())})},
+	}
+	if link := webLink(f.Spec); link != "" {
+		rule["helpUri"] = link
+	}
+	return rule
+}
+
+func sarifResult(t *target, f *finding, rule int, options Options) object {
+	// GitHub refuses a result that is in no file, so a finding on the wire is put in one named for its target.
+	file, line := f.location()
+	if file == "" {
+		file, line = "mcp-conform/"+strings.Map(fileNameRune, t.name), 1
+	}
+	identity := sha256.Sum256([]byte(joined("\n", t.name, string(t.role), f.section(), f.ID, f.standing.String())))
+	return object{
+		"ruleId": Sanitize(f.ID), "ruleIndex": rule, "level": f.severity(options),
+		"message": sarifMessage(joined(": ", t.name, f.section(), f.headline()) + "\n\n" + f.text()),
+		"locations": []object{{"physicalLocation": object{
+			"artifactLocation": object{"uri": (&url.URL{Path: file}).String()},
+			"region":           object{"startLine": line},
+		}}},
+		"partialFingerprints": object{"primaryLocationLineHash": fmt.Sprintf("%x:1", identity[:8])},
+	}
+}
+
+func fileNameRune(r rune) rune {
+	if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+		return r
+	}
+	return '-'
+}
+
+// sarifMessage escapes what SARIF would read as a link or a placeholder.
+func sarifMessage(text string) object {
+	escapes := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+	return object{"text": escapes.Replace(strings.Join(lines(text), "\n"))}
+}
