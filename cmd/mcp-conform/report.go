@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcp-conform/mcp-conform/reports"
+)
+
+func init() { register(newReportCommand) }
+
+func newReportCommand() *cobra.Command {
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "report FILE.json",
+		Short: "Draw a saved JSON report in any format",
+		Long:  "Draw a saved JSON report in any format. The exit code follows its verdicts, as that of a run does.",
+		Example: `  mcp-conform report report.json
+  mcp-conform report report.json --report html=report.html --report badge=badge.svg`,
+		Args: savedReports(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			report, err := reports.Read(args[0])
+			if err != nil {
+				return err
+			}
+			if err := output.prepare(); err != nil {
+				return err
+			}
+			for _, d := range output.destinations {
+				if err := spareInputs(d.path, args); err != nil {
+					return err
+				}
+			}
+			return output.deliver(cmd, report)
+		},
+	}
+	output.add(cmd)
+	return cmd
+}
+
+func savedReports(count int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != count {
+			return fmt.Errorf("usage: mcp-conform %s; a run saves such a file with --report json=PATH", cmd.Use)
+		}
+		return nil
+	}
+}
+
+// spareInputs refuses to write over a report that is being read.
+func spareInputs(path string, inputs []string) error {
+	for _, input := range inputs {
+		read, _ := os.Stat(input)
+		if written, err := os.Stat(path); err == nil && written.Mode().IsRegular() && os.SameFile(read, written) {
+			return fmt.Errorf("--report would overwrite %s, which it is drawn from", input)
+		}
+	}
+	return nil
+}
