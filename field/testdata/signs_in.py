@@ -38,7 +38,7 @@ class Memory:
 async def main(url: str) -> None:
     memory = Memory()
     metadata = OAuthClientMetadata(redirect_uris=["http://localhost:3000/callback"])
-    auth = OAuthClientProvider(url, metadata, memory, memory.visit, memory.answer)
+    auth = OAuthClientProvider(url, metadata, memory, memory.visit, memory.answer, client_metadata_url="https://client.invalid/metadata.json")
     async with streamablehttp_client(url, auth=auth) as (read, write, _), ClientSession(read, write) as session:
         await session.initialize()
         await session.call_tool((await session.list_tools()).tools[0].name, {})
