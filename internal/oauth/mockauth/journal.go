@@ -23,7 +23,7 @@ const (
 	Registration     Kind = "registration"
 	Authorization    Kind = "authorization"
 	Token            Kind = "token"
-	// Access is an MCP request that was served for its token, and Open one that needed none.
+	// Access is a JSON-RPC request that was served for its token, and Open anything else that was served.
 	Access Kind = "access"
 	Open   Kind = "open"
 	// Forbidden is a 403 for want of scope.

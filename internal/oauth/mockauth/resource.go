@@ -84,11 +84,12 @@ func (s *Server) guard(v *visit) *answer {
 		return s.forbid(v, method, token, needed)
 	}
 	token.seen = true
-	if counts {
-		token.uses++
-		s.trusted = len(s.authorities) - 1
-		delete(s.told.refusals, method)
+	if !counts {
+		return &answer{kind: Open}
 	}
+	token.uses++
+	s.trusted = len(s.authorities) - 1
+	delete(s.told.refusals, method)
 	return &answer{kind: Access}
 }
 
