@@ -81,10 +81,12 @@ func (s *session) standingRoutes() []*route {
 	return slices.Clone(s.standing)
 }
 
-// stand adds a route for frames that no request prompts, and sends those that waited for one.
-func (s *session) stand(r *route) {
+// stand adds a route for frames that no request prompts. Only then does it call open, so that a client
+// that has seen the stream open can rely on it. Last, it sends the frames that waited for a route.
+func (s *session) stand(r *route, open func()) {
 	var backlog [][]byte
 	s.update(func() { s.standing, backlog, s.backlog = append(s.standing, r), s.backlog, nil })
+	open()
 	for _, frame := range backlog {
 		r.notify(frame)
 	}

@@ -99,7 +99,7 @@ func (p *pipe) receive(frame *wire.Event) {
 	if p.revision = r.revision; sole(frame).Method == "initialize" {
 		standing := p.unprompted("")
 		shared.update(func() { shared.standing = nil })
-		shared.stand(standing)
+		shared.stand(standing, func() {})
 	}
 	r.receive(frame)
 }

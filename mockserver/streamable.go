@@ -146,28 +146,25 @@ func (x *exchange) closeSession(ended *session) {
 // openStream answers a GET: it resumes the stream that Last-Event-ID names, or starts a standing one.
 func (x *exchange) openStream() {
 	r := x.route
-	if resumed, after := r.session.findStream(x.request.Header.Get(spec.HeaderLastEventID)); resumed != nil {
-		if resumed.resume(x, after); !resumed.standing {
-			return
-		}
-		r = &route{session: r.session, turn: r.turn, outlet: resumed, revision: r.revision, exchange: x}
-	} else {
+	switch resumed, after := r.session.findStream(x.request.Header.Get(spec.HeaderLastEventID)); {
+	case resumed == nil:
 		x.own.standing = true
+		x.stand(r, func() { r.send(&outgoing{Output: fault.Output{Answer: true}, opens: true}) })
+	case resumed.standing:
+		again := *r
+		again.outlet = resumed
+		x.stand(&again, func() { resumed.resume(x, after) })
+	default:
+		resumed.resume(x, after)
 	}
-	x.stand(r, func() {
-		if x.own.standing {
-			r.send(&outgoing{Output: fault.Output{Answer: true}, opens: true})
-		}
-	})
 }
 
-// stand makes a route the session's way to the client, from when open has run until the response or the session ends.
+// stand makes a route the session's way to the client, until the response or the session ends.
 func (x *exchange) stand(r *route, open func()) {
 	unwatch := context.AfterFunc(r.session.ctx, func() { x.finish(x.connection.server.crashed()) })
 	x.leave = func() {
 		unwatch()
 		r.session.leave(r)
 	}
-	open()
-	r.session.stand(r)
+	r.session.stand(r, open)
 }

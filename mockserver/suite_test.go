@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -194,7 +195,7 @@ func (b *browser) do(method, body string, pairs ...string) *http.Response {
 		}
 	}
 	request.Host = request.Header.Get("Host")
-	response, err := http.DefaultClient.Do(request)
+	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(response.Body.Close)
 	return response
