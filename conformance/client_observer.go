@@ -34,7 +34,8 @@ func Observe(options *mockserver.Options, changed func(*result.Report)) *Observe
 		}
 	}
 	theirs := options.OnConnect
-	options.Lenient, options.OnConnect = true, func(c *mockserver.Connection) {
+	options.Lenient, options.SignInLedger = true, &o.audience.SignIn
+	options.OnConnect = func(c *mockserver.Connection) {
 		if o.audience.Admit(c); theirs != nil {
 			theirs(c)
 		}

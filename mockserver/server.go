@@ -18,6 +18,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/fault"
 	"github.com/mcp-conform/mcp-conform/internal/oauth/mockauth"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
 )
 
 // Options configures a Server. The zero value is the default mock, in every revision.
@@ -41,6 +42,8 @@ type Options struct {
 	// Lenient serves requests that lack required fields or headers, so that a faulty client
 	// goes on to show its other faults.
 	Lenient bool
+	// SignInLedger, if set, takes the verdicts on how clients sign in.
+	SignInLedger *verdict.Ledger
 }
 
 // ErrCrashed is returned once a fault has ended the server.
@@ -97,7 +100,7 @@ func New(options Options) (*Server, error) {
 	}
 	s.sessionless = sync.OnceValue(s.connectHTTP)
 	if s.handler = http.HandlerFunc(s.route); definition.Auth != nil {
-		s.handler = mockauth.New(*definition.Auth, mockauth.Options{}).Protect(s.handler)
+		s.handler = mockauth.New(*definition.Auth, mockauth.Options{Ledger: options.SignInLedger}).Protect(s.handler)
 	}
 	if options.Middleware != nil {
 		s.handler = options.Middleware(s.handler)

@@ -91,6 +91,7 @@ type style struct {
 	Tight        bool   `yaml:"tight"`
 	Multiline    bool   `yaml:"multiline"`
 	Comment      string `yaml:"comment"`
+	Suffix       string `yaml:"suffix"`
 	Prime        *bool  `yaml:"prime"`
 	Unterminated bool   `yaml:"unterminated"`
 }
@@ -122,7 +123,7 @@ func (s *spelling) over(earlier *Spelling, vars pattern.Vars) *Spelling {
 	prefix, _ := s.Prefix.text(vars)
 	return &Spelling{
 		style: style{
-			Newline: cmp.Or(s.Newline, was.Newline), Comment: cmp.Or(s.Comment, was.Comment), Prime: cmp.Or(s.Prime, was.Prime),
+			Newline: cmp.Or(s.Newline, was.Newline), Comment: cmp.Or(s.Comment, was.Comment), Prime: cmp.Or(s.Prime, was.Prime), Suffix: was.Suffix + s.Suffix,
 			Tight: s.Tight || was.Tight, Multiline: s.Multiline || was.Multiline, Unterminated: s.Unterminated || was.Unterminated,
 		},
 		event: cmp.Or(fill(s.Event), was.event), id: cmp.Or(fill(s.ID), was.id), retry: cmp.Or(fill(s.Retry), was.retry),
@@ -163,7 +164,7 @@ func (s *Spelling) Event(fields wire.SSE, data []byte) ([]byte, *wire.SSE) {
 	if !s.Unterminated || len(data) == 0 {
 		out = append(out, cmp.Or(s.Newline, "\n")...)
 	}
-	return out, &fields
+	return append(out, s.Suffix...), &fields
 }
 
 func (s *Spelling) appendField(out []byte, name, text string) []byte {

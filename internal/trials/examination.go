@@ -230,11 +230,7 @@ func (x *examination) notes() []string {
 	case ending.stopped():
 		return []string{"the client does not exit by itself, so each start was stopped after the timeout"}
 	case ending.Err != nil:
-		note := "even with a plain mock, " + ending.String()
-		for _, line := range ending.lastLines(1) {
-			note += ": " + string(line.Raw)
-		}
-		return []string{note}
+		return []string{"even with a plain mock, " + ending.String() + "; --trace shows its output"}
 	}
 	return nil
 }

@@ -57,7 +57,8 @@
 - name: event lines that end in CR
   when: {transport: http}
   needs: *stream
-  mock: {fault: [{sse: {prime: false, id: "", newline: "\r"}}]}
+  # A comment follows each event, as a parser may wait to see whether LF follows the last CR.
+  mock: {fault: [{sse: {prime: false, id: "", newline: "\r", suffix: ": end\r"}}]}
   checks: *spelling
 
 - name: a charset in the content type
