@@ -29,6 +29,34 @@ linters:
               desc: an SDK hides the bytes; SDKs are targets
             - pkg: github.com/mark3labs
               desc: an SDK hides the bytes; SDKs are targets
+        reports-above-engine:
+          files: ["**/conformance/*.go", "**/internal/**", "**/mockclient/**", "**/mockserver/**", "!**/conformance/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/mcp-conform/mcp-conform/reports, desc: imports point down the table in docs/architecture.md}
+        engine-above-roles:
+          files: ["**/internal/**", "**/mockclient/**", "**/mockserver/**", "!**/conformance/internal/**", "!**/internal/refclient/**", "!$test"]
+          deny:
+            - {pkg: github.com/mcp-conform/mcp-conform/conformance$, desc: imports point down the table in docs/architecture.md}
+        roles-above-language:
+          files: ["**/internal/**", "!**/internal/probes/**", "!**/internal/trials/**", "!**/internal/refclient/**", "!$test"]
+          deny:
+            - {pkg: github.com/mcp-conform/mcp-conform/mockclient, desc: imports point down the table in docs/architecture.md}
+            - {pkg: github.com/mcp-conform/mcp-conform/mockserver, desc: imports point down the table in docs/architecture.md}
+            - {pkg: github.com/mcp-conform/mcp-conform/internal/probes, desc: imports point down the table in docs/architecture.md}
+            - {pkg: github.com/mcp-conform/mcp-conform/internal/trials, desc: imports point down the table in docs/architecture.md}
+        language-above-wire:
+          files: ["**/internal/{spec,wire,verdict,pattern,process,toolschema,yamlfile}/**", "!$test"]
+          deny:
+            - {pkg: github.com/mcp-conform/mcp-conform/internal/script, desc: imports point down the table in docs/architecture.md}
+            - {pkg: github.com/mcp-conform/mcp-conform/internal/monitor, desc: imports point down the table in docs/architecture.md}
+        data-imports-nothing:
+          files: ["**/conformance/result/**", "**/scenarios/**", "**/fixtures/**", "!$test"]
+          deny:
+            - {pkg: github.com/mcp-conform/mcp-conform, desc: imports point down the table in docs/architecture.md}
+        ginkgo-stays-out-of-the-binary:
+          files: ["$all", "!**/conformginkgo/**", "!**/conformgomega/**", "!**/testenv/**", "!$test"]
+          deny:
+            - {pkg: github.com/onsi, desc: only tests and the adapters use it}
   exclusions:
     presets: [std-error-handling]
     rules:
