@@ -68,6 +68,8 @@ type Options struct {
 	Call []string
 	// CallReadOnly allows every tool that is marked read-only.
 	CallReadOnly bool
+	// Fixtures is a file that names the server's own tools for the deep checks, such as one that reports progress.
+	Fixtures string
 
 	// Timeout bounds the wait for one answer, and StartTimeout the wait for a new process's first.
 	Timeout, StartTimeout time.Duration

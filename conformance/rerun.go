@@ -39,6 +39,7 @@ func (o *Options) arguments() commandLine {
 	line.toggle("--suite", o.Suite)
 	line.flag("--call", o.Call...)
 	line.toggle("--call-read-only", o.CallReadOnly)
+	line.flag("--fixtures", o.Fixtures)
 	if o.Timeout != DefaultTimeout {
 		line.flag("--timeout", o.Timeout.String())
 	}

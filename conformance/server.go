@@ -92,6 +92,9 @@ func newServerTest(target Target, options Options) (_ *serverTest, err error) {
 	target.teach(s.supplied)
 	s.tracer, s.progress.report = newTracer(options.Trace, s.redactor), options.Progress
 	s.policy = probes.Policy{Call: options.Call, ReadOnly: options.CallReadOnly}
+	if s.policy.Fixtures, err = probes.ReadFixtures(options.Fixtures); err != nil {
+		return nil, err
+	}
 	if s.endpoint, err = newEndpoint(&target); err != nil {
 		return nil, errors.New(s.redactor.Text(err.Error()))
 	}

@@ -7,14 +7,25 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
 )
 
-// A defect's `run: {scenario: ...}` is played instead of the suite, for a rule that only a user's own scenario provokes.
 func init() {
+	// A defect's `run: {scenario: ...}` is played instead of the suite, for a rule that only a user's own scenario provokes.
 	serverSettings["scenario"] = func(r *serverRun, value yamlfile.Node) error {
-		text, err := value.JSON()
-		if err != nil {
-			return err
-		}
-		r.options.Scenarios = []string{filepath.Join(r.t.TempDir(), "scenario.yaml")}
-		return os.WriteFile(r.options.Scenarios[0], text, 0o600)
+		path, err := r.save(value)
+		r.options.Scenarios = []string{path}
+		return err
 	}
+	serverSettings["fixtures"] = func(r *serverRun, value yamlfile.Node) (err error) {
+		r.options.Fixtures, err = r.save(value)
+		return err
+	}
+}
+
+// save writes a value to a new file.
+func (r *serverRun) save(value yamlfile.Node) (path string, err error) {
+	text, err := value.JSON()
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(r.t.TempDir(), "setting.yaml")
+	return path, os.WriteFile(path, text, 0o600)
 }

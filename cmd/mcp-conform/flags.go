@@ -41,6 +41,7 @@ func addServerFlags(cmd *cobra.Command, options *conformance.Options) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&options.Call, "call", nil, "also call the tools that match this `glob`, with generated arguments")
 	flags.BoolVar(&options.CallReadOnly, "call-read-only", false, "also call read-only tools that may reach the outside world")
+	flags.StringVar(&options.Fixtures, "fixtures", "", "call the tools that this `file` names, to test progress, cancellation and the like")
 	flags.StringSliceVar(&options.Hosts, "host", nil, "fail on what this `host` would refuse, or all")
 	complete(cmd, "host", func() []string { return append(hosts.Names(), "all") })
 }

@@ -41,6 +41,7 @@ type Settings struct {
 	Scenarios    []string          `yaml:"scenarios"`
 	Call         []string          `yaml:"call"`
 	CallReadOnly bool              `yaml:"callReadOnly"`
+	Fixtures     string            `yaml:"fixtures"`
 }
 
 // Command is a list of words, or one text that is split as a shell would split it.

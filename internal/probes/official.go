@@ -1,6 +1,33 @@
 package probes
 
-import "slices"
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+const (
+	fixturesDescribed = "fixtures.described"
+	schemaKeywords    = "fixtures.schema-keywords"
+)
+
+// officialWatch outlasts the pauses of the official progress tool.
+const officialWatch = 160 * time.Millisecond
+
+var noArguments = json.RawMessage("{}")
+
+func init() {
+	register("find-descriptions", action{judges: []string{fixturesDescribed}, run: findDescriptions})
+	register("find-schema-keywords", action{judges: []string{schemaKeywords}, run: findSchemaKeywords})
+}
 
 // officialCore is the part of the official suite's fixture set that every revision has.
 // The set is recognised only if all of these are listed.
@@ -28,4 +55,84 @@ func (t *Target) recogniseOfficialSet() {
 			tool.Permission = OfficialFixture
 		}
 	}
+}
+
+// officialFixtures returns the call that the official set has for each purpose in this revision.
+func (t *Target) officialFixtures() map[string]Fixture {
+	if !t.Official {
+		return map[string]Fixture{}
+	}
+	fixtures := map[string]Fixture{
+		forProgress:      plainCall("test_tool_with_progress"),
+		forSlow:          {Name: "test_tool_with_progress", Arguments: noArguments, Watch: officialWatch},
+		forError:         plainCall("test_error_handling"),
+		forToolsChange:   plainCall("test_trigger_tool_change"),
+		forPromptsChange: plainCall("test_trigger_prompt_change"),
+		forLogging:       plainCall("test_tool_with_logging"),
+		forSampling:      {Name: "test_sampling", Arguments: json.RawMessage(`{"prompt":"Say anything."}`)},
+		forElicitation:   {Name: "test_elicitation", Arguments: json.RawMessage(`{"message":"Who are you?"}`)},
+	}
+	if spec.Stateless.Has(t.Revision) {
+		fixtures[forLogging] = plainCall(quickLogger)
+		fixtures[forSampling] = plainCall("test_input_required_result_sampling")
+		fixtures[forElicitation] = plainCall("test_input_required_result_elicitation")
+		fixtures[forRoots] = plainCall("test_input_required_result_list_roots")
+	}
+	return fixtures
+}
+
+func plainCall(tool string) Fixture { return Fixture{Name: tool, Arguments: noArguments} }
+
+// settleLists calls the official triggers of a server that outlives us, and lists again. Their first
+// call may add an item for good, which would change a list under other checks, and set a second run apart.
+func (t *Target) settleLists(ctx context.Context, play *script.Play) {
+	var group sync.WaitGroup
+	for _, change := range listChanges {
+		trigger, has := t.fixtures[change.purpose]
+		if !has || !trigger.isOfficial() || t.URL == "" {
+			continue
+		}
+		listing := t.Lists[change.list+"/list"]
+		beside, done := Beside(play)
+		beside.Timeout = min(beside.Timeout, undeclaredWait)
+		group.Go(func() {
+			defer done()
+			if reply, _ := beside.Follow(ctx, trigger.request(nil)); !succeeded(reply) || !listing.complete() {
+				return // a scenario judges the trigger
+			}
+			if again := List(ctx, beside, listing.List); again.complete() {
+				listing.Pages, listing.Items = again.Pages, again.Items
+			}
+		})
+	}
+	if group.Wait(); t.Official {
+		t.permit(t.Lists["tools/list"].Items)
+	}
+}
+
+func findDescriptions(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, item := range slices.Concat(t.Lists["tools/list"].Items, t.Lists["prompts/list"].Items) {
+		name := item.Get("name").Str
+		switch described := ruleOf(play, fixturesDescribed).about(name); {
+		case !strings.HasPrefix(name, "test_"):
+		case item.Get("description").Str == "":
+			described.violate(name+" has no description", "")
+		default:
+			described.pass("")
+		}
+	}
+	return nil
+}
+
+// findSchemaKeywords looks for each of the paths given in the official tool's input schema.
+func findSchemaKeywords(_ context.Context, t *Target, play *script.Play, paths gjson.Result) error {
+	schema := t.Tool("json_schema_2020_12_tool").Definition.Get("inputSchema")
+	for _, path := range paths.Array() {
+		if kept := ruleOf(play, schemaKeywords).about(path.Str); schema.Get(path.Str).Exists() {
+			kept.pass("")
+		} else if schema.IsObject() {
+			kept.violate("the listed inputSchema lacks "+path.Str+": "+schema.Raw, "")
+		}
+	}
+	return nil
 }

@@ -43,7 +43,7 @@ type Tool struct {
 }
 
 func (t *Target) permit(definitions []gjson.Result) {
-	t.toolsByName = make(map[string]*Tool, len(definitions))
+	t.Tools, t.toolsByName = nil, make(map[string]*Tool, len(definitions))
 	for _, definition := range definitions {
 		name := definition.Get("name")
 		if name.Type != gjson.String {
@@ -62,6 +62,7 @@ func (t *Target) permit(definitions []gjson.Result) {
 		t.Tools = append(t.Tools, tool)
 	}
 	t.recogniseOfficialSet()
+	t.chooseFixtures()
 }
 
 func (p *Policy) permission(name string, definition gjson.Result) Permission {

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
@@ -109,3 +111,9 @@ func withHeader(out script.Outgoing, name string, values ...string) script.Outgo
 	out.Header = http.Header{name: values}
 	return out
 }
+
+// rawJSON returns a value that is sent as it was received.
+func rawJSON(value gjson.Result) json.RawMessage { return json.RawMessage(value.Raw) }
+
+// untestable is the error that leaves a scenario's remaining checks untested.
+func untestable(why string) error { return &script.Untestable{Gap: verdict.Gap{Why: why}} }

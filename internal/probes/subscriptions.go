@@ -104,7 +104,6 @@ func stopListening(ctx context.Context, play *script.Play, request *wire.Event, 
 	case request.HTTP != nil:
 		request.HTTP.Abort()
 	default:
-		cancel := members{"method": "notifications/cancelled", "params": members{"requestId": request.JSON().Get("id").Value()}}
-		_, _ = play.Send(ctx, outgoing(cancel)) // a server that has gone has no subscription left
+		_, _ = play.Send(ctx, cancellationOf(request)) // a server that has gone has no subscription left
 	}
 }

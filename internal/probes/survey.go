@@ -57,9 +57,10 @@ func (t *Target) Survey(ctx context.Context, play *script.Play) {
 	}
 	t.pinged = spec.Handshake.Has(t.Revision) && answersPing(ctx, play)
 	group.Wait()
-	t.Lists, t.Tools = lists, nil
+	t.Lists = lists
 	t.Harmless = t.harmless()
 	t.permit(lists["tools/list"].Items)
+	t.settleLists(ctx, play)
 }
 
 func answersPing(ctx context.Context, play *script.Play) bool {

@@ -38,6 +38,8 @@ type Target struct {
 
 	pinged      bool
 	toolsByName map[string]*Tool
+	// fixtures holds the call that serves each purpose.
+	fixtures map[string]Fixture
 }
 
 // Tool returns the listed tool of that name, or nil.

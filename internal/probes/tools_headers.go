@@ -12,9 +12,11 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/toolschema"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
@@ -22,6 +24,7 @@ const (
 	paramHeaderMatches  = "http.param-header-matches"
 	paramHeaderAccepted = "http.param-header-accepted"
 	paramHeaderNumeric  = "http.param-header-numeric"
+	paramHeaderBase64   = "http.param-header-base64"
 
 	// mostMirrored bounds the mirrored arguments that are probed in one tool.
 	mostMirrored = 3
@@ -62,12 +65,15 @@ func (t *toolTrial) callWithHeaders(ctx context.Context) error {
 func (t *toolTrial) judgeHeaderProbe(id, what string, reply *script.Reply) {
 	// A web server or proxy in front may refuse a header with the status alone.
 	refused := isHeaderMismatch(reply) || reply.Answer == nil && replyStatus(reply) == http.StatusBadRequest
+	wrong := id == paramHeaderMatches || id == paramHeaderBase64
 	switch {
 	case isPutOff(reply):
 		t.untested(id, "a call %s got %s", what, reply.Observed())
-	case id != paramHeaderMatches && hasCode(reply, spec.HeaderMismatch):
+	case !wrong && hasCode(reply, spec.HeaderMismatch):
 		t.violate(id, reply, "a call %s was refused: %q", what, complaint(reply))
-	case id == paramHeaderMatches && !refused:
+	case id == paramHeaderBase64 && t.findings.Status(paramHeaderMatches) == result.Fail:
+		t.findings.Untested(id, verdict.Gap{Why: "the header is not compared at all", BlockedBy: paramHeaderMatches})
+	case wrong && !refused:
 		t.violate(id, reply, "a call %s got %s, not HTTP 400 and error -32020", what, reply.Observed())
 	default:
 		t.findings.Pass(id, "")
@@ -97,6 +103,17 @@ func (t *toolTrial) headerProbes(param toolschema.HeaderParam) []headerProbe {
 	if slices.Contains(param.Types, "string") && value != "" {
 		encoded := "=?base64?" + base64.StdEncoding.EncodeToString([]byte(value)) + "?="
 		probes = append(probes, headerProbe{paramHeaderAccepted, "in Base64", arguments, []string{encoded}})
+	}
+	if hello := t.argumentsWith(param, `"Hello"`); hello != nil {
+		probes = append(probes,
+			headerProbe{paramHeaderBase64, "in Base64 that lacks its padding", hello, []string{"=?base64?SGVsbG8?="}},
+			headerProbe{paramHeaderBase64, "in Base64 with stray characters", hello, []string{"=?base64?SGVs!!!bG8=?="}},
+		)
+	}
+	for _, literal := range []string{"SGVsbG8=", "=?base64?SGVsbG8="} {
+		if lookalike := t.argumentsWith(param, encode(literal)); lookalike != nil {
+			probes = append(probes, headerProbe{paramHeaderAccepted, "that only looks encoded", lookalike, []string{literal}})
+		}
 	}
 	if fractional := t.argumentsWith(param, value+".0"); fractional != nil && isIntegerParam(param) {
 		probes = append(probes, headerProbe{paramHeaderNumeric, fmt.Sprintf("%s for the argument %[1]s.0", value), fractional, []string{value}})

@@ -37,7 +37,7 @@ var plainFixtures = []string{"test_simple_text", "test_embedded_resource", "test
 func init() {
 	judges := []string{
 		validCallServed, argumentsValidated, argumentsOptional, outputMatchesSchema, structuredAsText,
-		embeddedDeclared, longCallProgress, paramHeaderMatches, paramHeaderAccepted, paramHeaderNumeric,
+		embeddedDeclared, longCallProgress, paramHeaderMatches, paramHeaderAccepted, paramHeaderNumeric, paramHeaderBase64,
 	}
 	register("call-safe-tools", action{judges: judges, run: callSafeTools})
 	register("call-opted-in-tools", action{judges: judges, run: callOptedInTools})

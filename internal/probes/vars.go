@@ -15,12 +15,6 @@ import (
 // mostCallable bounds the safe tools that scenarios are offered.
 const mostCallable = 8
 
-// Fixture is a call that serves a purpose, such as reporting progress.
-type Fixture struct {
-	Name      string          `json:"name"      yaml:"name"`
-	Arguments json.RawMessage `json:"arguments" yaml:"arguments"`
-}
-
 // Vars returns the variables that scenarios start with.
 func (t *Target) Vars(transport wire.Transport, hasSession bool) map[string]gjson.Result {
 	optedIn := slices.ContainsFunc(t.Tools, func(tool *Tool) bool { return tool.Permission == OptedIn })
@@ -51,7 +45,7 @@ func (t *Target) Vars(transport wire.Transport, hasSession bool) map[string]gjso
 		"target":    gjson.Parse("{" + strings.Join(target, ",") + "}"),
 		"callable":  gjson.Parse(encode(t.callable())),
 		"official":  gjson.Parse(encode(official)),
-		"fixtures":  gjson.Parse(encode(t.Policy.Fixtures)),
+		"fixtures":  gjson.Parse(encode(t.fixtures)),
 	}
 }
 
@@ -63,7 +57,7 @@ func (t *Target) callable() []Fixture {
 		}
 		if schema, err := toolschema.Compile(tool.Definition.Get("inputSchema"), t.Revision); err == nil {
 			if arguments, err := schema.Example(); err == nil {
-				calls = append(calls, Fixture{tool.Name, arguments})
+				calls = append(calls, Fixture{Name: tool.Name, Arguments: arguments})
 			}
 		}
 	}

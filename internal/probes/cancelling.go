@@ -1,0 +1,123 @@
+package probes
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const (
+	callStops      = "cancellation.call-stops"
+	nothingFurther = "cancellation.nothing-further"
+
+	// cancelledToken is a number, since the progress fixture's is text and both must come back unchanged.
+	cancelledToken = 7007
+	// crossingTime is how long a message that the server had already written may still be on its way.
+	crossingTime = 25 * time.Millisecond
+)
+
+func init() {
+	register("cancel-running-call", action{judges: []string{callStops, nothingFurther}, run: cancelRunningCall})
+}
+
+// runningCall is a call that is to be cancelled.
+type runningCall struct {
+	*witness
+	request *wire.Event
+	stops   rule
+}
+
+func (c runningCall) isAnswer(event *wire.Event) bool { return isAnswerTo(c.request)(event) }
+
+func (c runningCall) concerns(event *wire.Event) bool {
+	return c.isAnswer(event) || event.JSON().Get("params.progressToken").Int() == cancelledToken
+}
+
+func (c runningCall) endedEarly() {
+	c.play.Ledger.Untested(c.stops.id, verdict.Gap{Why: c.stops.subject + " ended before a cancellation could reach it", Enable: "--fixtures"})
+}
+
+func cancelRunningCall(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) (err error) {
+	f, stateless := t.fixtures[forSlow], spec.Stateless.Has(play.Revision)
+	c := runningCall{witness: watch(play), stops: ruleOf(play, callStops).about(f.Name)}
+	if stateless {
+		c.stops.id = nothingFurther
+	}
+	if c.request, err = c.play.Send(ctx, f.request(members{spec.MetaProgressToken: cancelledToken})); err != nil {
+		return err
+	}
+	// Its first progress shows that it runs. One that reports none is given time to start.
+	first, err := c.awaitWithin(ctx, f.Watch/4, c.concerns)
+	switch {
+	case err != nil:
+		return err
+	case first != nil && c.isAnswer(first):
+		c.endedEarly()
+		return nil
+	case stateless && play.Transport == wire.HTTP:
+		c.request.HTTP.Abort() // that is the cancellation, and nothing can be seen after it
+		_, err = c.play.Exchange(ctx, t.harmlessRequest())
+		return err
+	}
+	if play.Transport == wire.HTTP {
+		defer c.request.HTTP.Abort()
+	}
+	return c.cancel(ctx, t, f.Watch)
+}
+
+func (c runningCall) cancel(ctx context.Context, t *Target, watch time.Duration) error {
+	notice, err := c.play.Send(ctx, cancellationOf(c.request))
+	if err == nil && notice.HTTP != nil {
+		_, err = c.play.Await(ctx, func(event *wire.Event) bool { return event.HTTP == notice.HTTP })
+	}
+	if err != nil {
+		return err
+	}
+	// The answer to a later request shows that the cancellation has been read.
+	barrier, err := c.play.Exchange(ctx, t.harmlessRequest())
+	if err != nil || barrier.Answer == nil {
+		return err
+	}
+	read := barrier.Answer.Frame.At.Add(crossingTime)
+	until := c.request.At.Add(watch)
+	late, err := c.awaitWithin(ctx, max(time.Until(until), 2*crossingTime), func(event *wire.Event) bool {
+		return c.isAnswer(event) || c.concerns(event) && event.At.After(read)
+	})
+	switch {
+	case err != nil:
+		return err
+	case late == nil:
+		c.stops.pass("")
+	case !late.At.After(read) && !admitsCancellation(late.JSON()):
+		c.endedEarly()
+	default:
+		what := "progress"
+		if c.isAnswer(late) {
+			what = "a response"
+		}
+		c.stops.violate(fmt.Sprintf("%s came for a call of %s that had been cancelled", what, c.stops.subject), "",
+			&script.Reply{Events: []*wire.Event{c.request, notice, late}})
+	}
+	return nil
+}
+
+// admitsCancellation reports whether an answer says that it was caused by the cancellation, and so did not cross it.
+func admitsCancellation(answer gjson.Result) bool {
+	complaint := answer.Get("error.message").Str
+	if answer.Get("result.isError").Bool() {
+		complaint = answer.Get("result.content.0.text").Str
+	}
+	return strings.Contains(strings.ToLower(complaint), "cancel")
+}
+
+func cancellationOf(request *wire.Event) script.Outgoing {
+	return outgoing(members{"method": "notifications/cancelled", "params": members{"requestId": rawJSON(request.JSON().Get("id"))}})
+}

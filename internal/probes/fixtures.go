@@ -1,0 +1,156 @@
+package probes
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/suggest"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
+)
+
+const namedToolListed = "fixtures.named-tool-listed"
+
+// The purposes that a fixture can serve, which are the keys of a fixtures file.
+const (
+	forProgress        = "progress"
+	forLogging         = "logging"
+	forError           = "error"
+	forSampling        = "sampling"
+	forElicitation     = "elicitation"
+	forURLElicitation  = "urlElicitation"
+	forRoots           = "roots"
+	forSlow            = "slow"
+	forToolsChange     = "toolsChange"
+	forPromptsChange   = "promptsChange"
+	forResourcesChange = "resourcesChange"
+	forResourceUpdate  = "resourceUpdate"
+)
+
+var purposes = []string{
+	forProgress, forLogging, forError, forSampling, forElicitation, forURLElicitation, forRoots,
+	forSlow, forToolsChange, forPromptsChange, forResourcesChange, forResourceUpdate,
+}
+
+// defaultWatch is how long a cancelled call is watched, unless its fixture says.
+const defaultWatch = time.Second
+
+func init() {
+	register("find-named-tools", action{judges: []string{namedToolListed}, run: findNamedTools})
+}
+
+// Fixture is a call that serves a purpose, such as reporting progress.
+type Fixture struct {
+	Name      string          `json:"name"          yaml:"name"`
+	Arguments json.RawMessage `json:"arguments"     yaml:"arguments"`
+	// URI is the resource that the call updates.
+	URI string `json:"uri,omitempty" yaml:"uri"`
+	// Watch is how long after its start a cancelled call is watched.
+	Watch time.Duration `json:"-" yaml:"watch"`
+
+	// source is the file and line of a fixture that is the user's.
+	source string
+}
+
+// isOfficial reports whether the official contract says what the call does.
+func (f Fixture) isOfficial() bool { return f.source == "" }
+
+// request returns the fixture's call, with these members in its _meta.
+func (f Fixture) request(meta members) script.Outgoing {
+	params := members{"name": f.Name, "arguments": f.Arguments}
+	if len(meta) > 0 {
+		params["_meta"] = meta
+	}
+	return outgoing(members{"method": "tools/call", "params": params})
+}
+
+// ReadFixtures reads a user's fixtures file. With no path there are none.
+func ReadFixtures(path string) (map[string]Fixture, error) {
+	if path == "" {
+		return nil, nil
+	}
+	documents, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	fixtures := map[string]Fixture{}
+	for _, document := range documents {
+		pairs, err := document.Pairs()
+		if err != nil {
+			return nil, err
+		}
+		for _, pair := range pairs {
+			if first, taken := fixtures[pair.Key]; taken {
+				return nil, pair.At.Errorf("%s is given at %s already", pair.Key, first.source)
+			}
+			if fixtures[pair.Key], err = readFixture(pair); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(fixtures) == 0 {
+		return nil, fmt.Errorf("%s: it names no tool", path)
+	}
+	return fixtures, nil
+}
+
+func readFixture(pair yamlfile.Pair) (f Fixture, err error) {
+	if !slices.Contains(purposes, pair.Key) {
+		return f, pair.At.Errorf("%w", suggest.Unknown("purpose", pair.Key, purposes))
+	}
+	if pair.Value.IsMapping() {
+		err = pair.Value.Decode(&f)
+	} else {
+		err = pair.Value.Decode(&f.Name)
+	}
+	arguments := gjson.ParseBytes(f.Arguments)
+	switch {
+	case err != nil:
+		return f, err
+	case f.Name == "":
+		return f, pair.At.Errorf("%s needs the name of a tool", pair.Key)
+	case arguments.Type != gjson.Null && !arguments.IsObject():
+		return f, pair.At.Errorf("the arguments of %s must be a mapping", pair.Key)
+	case (f.URI != "") != (pair.Key == forResourceUpdate):
+		return f, pair.At.Errorf("%s, and no other purpose, needs the uri of the resource that its tool updates", forResourceUpdate)
+	case f.Watch < 0 || f.Watch > 0 && pair.Key != forSlow:
+		return f, pair.At.Errorf("watch is for %s alone, and cannot be negative", forSlow)
+	}
+	if !arguments.IsObject() {
+		f.Arguments = noArguments
+	}
+	f.Watch, f.source = cmp.Or(f.Watch, defaultWatch), pair.At.Position()
+	return f, nil
+}
+
+// chooseFixtures takes the user's tool for each purpose, or else the official set's. A tool that is not listed serves none.
+func (t *Target) chooseFixtures() {
+	t.fixtures = t.officialFixtures()
+	maps.Copy(t.fixtures, t.Policy.Fixtures)
+	maps.DeleteFunc(t.fixtures, func(_ string, f Fixture) bool { return t.Tool(f.Name) == nil })
+}
+
+func findNamedTools(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	var listed []string
+	for _, tool := range t.Tools {
+		listed = append(listed, tool.Name)
+	}
+	for _, f := range t.Policy.Fixtures {
+		if t.Tool(f.Name) != nil {
+			play.Ledger.Pass(namedToolListed, "")
+			continue
+		}
+		play.Ledger.Violate(namedToolListed, verdict.Finding{
+			Message: "the fixtures file names an " + suggest.Unknown("tool", f.Name, listed).Error(), Subject: f.Name, Source: f.source,
+		})
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package probes
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+)
+
+const (
+	missingAskedAgain  = "input.missing-asked-again"
+	extraIgnored       = "input.extra-ignored"
+	responsesValidated = "input.responses-validated"
+	tamperedRefused    = "input.tampered-state-refused"
+	stateBound         = "input.state-bound-to-request"
+	multiRound         = "fixtures.multi-round"
+
+	guardedStateTool = "test_input_required_result_tampered_state"
+)
+
+func init() {
+	register("vary-input-responses", action{judges: []string{missingAskedAgain, extraIgnored, responsesValidated}, run: varyInputResponses})
+	register("tamper-with-state", action{judges: []string{tamperedRefused}, run: tamperWithState})
+	register("move-state", action{judges: []string{stateBound}, run: moveState})
+	register("ask-in-two-rounds", action{judges: []string{multiRound}, run: askInTwoRounds})
+}
+
+// retry answers an input_required result as the role would, with one edit to the request's params.
+func retry(ctx context.Context, play *script.Play, asked *script.Reply, edit func(params members)) (*script.Reply, error) {
+	next := gjson.ParseBytes(play.Role.Continue(asked.Request.Messages()[0], asked.Answer))
+	if !next.Exists() {
+		return asked, untestable("the server asked for something that no client can give")
+	}
+	params := membersOf(next.Get("params"))
+	params["inputResponses"] = membersOf(next.Get("params.inputResponses"))
+	edit(params)
+	reply, err := play.Exchange(ctx, outgoing(members{"method": next.Get("method").Str, "params": params}))
+	reply.Events = slices.Concat(asked.Events, reply.Events)
+	return reply, err
+}
+
+// callAndRetry starts a call anew, since a requestState may be good for one use, and retries it with an edit.
+func callAndRetry(ctx context.Context, play *script.Play, f Fixture, edit func(params members)) (*script.Reply, error) {
+	asked, err := play.Exchange(ctx, f.request(nil))
+	if err != nil {
+		return asked, err
+	}
+	if !wantsInput(asked) || len(asked.Result.Get("inputRequests").Map()) == 0 {
+		return asked, untestable(f.Name + " did not ask for input")
+	}
+	return retry(ctx, play, asked, edit)
+}
+
+func membersOf(object gjson.Result) members {
+	all := members{}
+	for key, value := range object.Map() {
+		all[key] = rawJSON(value)
+	}
+	return all
+}
+
+func responsesIn(params members) members { return params["inputResponses"].(members) }
+
+func replaceResponses(params members, value any) {
+	for key := range responsesIn(params) {
+		responsesIn(params)[key] = value
+	}
+}
+
+func varyInputResponses(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	f := t.fixtures[forElicitation]
+	plain, err := callAndRetry(ctx, play, f, func(members) {})
+	if err != nil {
+		return err
+	}
+	if !succeeded(plain) && !wantsInput(plain) {
+		return untestable("a plain retry of " + f.Name + " got " + plain.Observed())
+	}
+	const strangeKey = "mcp_conform_not_asked"
+	strange := members{"action": "accept", "content": members{"unasked": true}}
+	notServed := func(reply *script.Reply) bool { return !succeeded(reply) }
+	for _, probe := range []struct {
+		id, want string
+		edit     func(members)
+		kept     func(*script.Reply) bool
+	}{
+		{
+			extraIgnored, "the same outcome as without the extra response",
+			func(params members) { responsesIn(params)[strangeKey] = strange },
+			func(reply *script.Reply) bool {
+				return succeeded(reply) == succeeded(plain) && wantsInput(reply) == wantsInput(plain)
+			},
+		},
+		{
+			missingAskedAgain, "input_required again",
+			func(params members) { params["inputResponses"] = members{} },
+			// Only the official contract says that the tool cannot do without its answer.
+			func(reply *script.Reply) bool { return wantsInput(reply) || succeeded(reply) && !f.isOfficial() },
+		},
+		{responsesValidated, "a refusal of a response that is a number", func(params members) { replaceResponses(params, 12345) }, notServed},
+		{responsesValidated, "a refusal of inputResponses that are null", func(params members) { params["inputResponses"] = nil }, func(reply *script.Reply) bool {
+			return notServed(reply) || !f.isOfficial()
+		}},
+	} {
+		reply, err := callAndRetry(ctx, play, f, probe.edit)
+		if err != nil {
+			return err
+		}
+		ruleOf(play, probe.id).about(f.Name).judge(probe.kept(reply), probe.want, reply)
+	}
+	return nil
+}
+
+// tamperWithState needs the official tool: no other promises that its state is worth protecting.
+func tamperWithState(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
+	return retryWithState(ctx, ruleOf(play, tamperedRefused), plainCall(guardedStateTool), "a refusal of the altered requestState",
+		func(params members, state string) { params["requestState"] = state + "-TAMPERED" })
+}
+
+// moveState takes one tool's state to the tool that guards its own.
+func moveState(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
+	bound := ruleOf(play, stateBound)
+	if play.Ledger.Violated()[tamperedRefused] {
+		bound.blockedBy(tamperedRefused, "the state is not verified at all")
+		return nil
+	}
+	return retryWithState(ctx, bound, plainCall("test_input_required_result_request_state"), "a refusal of another tool's requestState",
+		func(params members, _ string) { params["name"] = guardedStateTool })
+}
+
+func retryWithState(ctx context.Context, refused rule, f Fixture, want string, edit func(params members, state string)) error {
+	var state string
+	reply, err := callAndRetry(ctx, refused.play, f, func(params members) {
+		raw, _ := params["requestState"].(json.RawMessage)
+		state = gjson.ParseBytes(raw).Str
+		edit(params, state)
+	})
+	switch {
+	case err != nil:
+	case state == "":
+		refused.untested(f.Name + " sent no requestState")
+	default:
+		refused.about(guardedStateTool).judge(!succeeded(reply), want, reply)
+	}
+	return err
+}
+
+func askInTwoRounds(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
+	rounds, state := ruleOf(play, multiRound), ""
+	reply, err := play.Exchange(ctx, plainCall("test_input_required_result_multi_round").request(nil))
+	for range 2 {
+		if err != nil {
+			return err
+		}
+		before := state
+		if state = reply.Result.Get("requestState").Str; !wantsInput(reply) || state == "" || state == before {
+			rounds.judge(false, "input_required with a new requestState", reply)
+			return nil
+		}
+		reply, err = retry(ctx, play, reply, func(members) {})
+	}
+	if err == nil {
+		rounds.judge(succeeded(reply), "the call to succeed after two rounds", reply)
+	}
+	return err
+}
