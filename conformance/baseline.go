@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/baseline"
+	"github.com/mcp-conform/mcp-conform/internal/official"
 	"github.com/mcp-conform/mcp-conform/internal/version"
 )
 
@@ -24,7 +25,7 @@ func reportOn(options Options, test func(Options) ([]result.Run, error)) (*resul
 	case update:
 		err = baseline.CheckUpdatable(path)
 	case path != "":
-		accepted, err = baseline.Load(path, nil)
+		accepted, err = baseline.Load(path, official.Checks)
 	}
 	if err != nil {
 		return nil, err
@@ -36,7 +37,7 @@ func reportOn(options Options, test func(Options) ([]result.Run, error)) (*resul
 	report.DurationMs = time.Since(began).Milliseconds()
 	if update {
 		if err = baseline.Update(path, report); err == nil {
-			accepted, err = baseline.Load(path, nil)
+			accepted, err = baseline.Load(path, official.Checks)
 		}
 		if err != nil {
 			return nil, err

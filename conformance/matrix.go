@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -128,6 +129,7 @@ func (m *matrix) optionsFor(settings *matrixfile.Expanded) Options {
 	options := m.options
 	options.Call = slices.Concat(options.Call, settings.Call)
 	options.CallReadOnly = options.CallReadOnly || settings.CallReadOnly
+	options.Fixtures = cmp.Or(settings.Fixtures, options.Fixtures)
 	options.Suite = options.Suite || len(options.Scenarios) == 0 && len(settings.Scenarios) > 0
 	options.Scenarios = slices.Concat(options.Scenarios, settings.Scenarios)
 	if len(options.Revisions) > 0 {

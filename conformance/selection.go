@@ -3,12 +3,14 @@ package conformance
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/glob"
+	"github.com/mcp-conform/mcp-conform/internal/official"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/suggest"
@@ -27,9 +29,14 @@ type selection struct {
 
 // newSelection picks from the suite and the user's own scenarios.
 func newSelection(role result.Role, options *Options, suite func() []*script.Scenario, own []*script.Scenario) (*selection, error) {
-	s := &selection{
-		only: options.Only, skip: options.Skip, require: options.Require,
-		ownOnly: len(options.Scenarios) > 0 && !options.Suite,
+	s := &selection{only: options.Only, skip: options.Skip, require: options.Require}
+	named := slices.DeleteFunc(slices.Clone(options.Scenarios), func(path string) bool { return !namesOfficial(path) })
+	s.ownOnly = len(options.Scenarios) > 0 && len(named) == 0 && !options.Suite
+	if len(named) > 0 && len(s.only) == 0 && !options.Suite {
+		s.only = named
+		for _, scenario := range own {
+			s.only = append(s.only, scenario.ID)
+		}
 	}
 	if !s.ownOnly {
 		s.scenarios = slices.Clone(suite())
@@ -45,12 +52,28 @@ func newSelection(role result.Role, options *Options, suite func() []*script.Sce
 	}
 	known := slices.Concat(s.ids, spec.Builtin().IDs()) // a matrix gives one list of patterns to both roles
 	for _, pattern := range slices.Concat(s.only, s.skip, s.require) {
-		if !slices.ContainsFunc(known, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) {
-			return nil, suggest.Unknown("check", pattern, known)
+		if !slices.ContainsFunc(known, func(id string) bool { return glob.MatchAny([]string{pattern}, id) }) && !official.Has(pattern) {
+			return nil, suggest.Unknown("check", pattern, append(known, official.Names()...))
 		}
 	}
+	s.only, s.skip, s.require = withOfficial(role, s.only), withOfficial(role, s.skip), withOfficial(role, s.require)
 	s.dropUnneeded()
 	return s, nil
+}
+
+// withOfficial adds to patterns the checks of those that are names of the official suite's scenarios.
+func withOfficial(role result.Role, patterns []string) []string {
+	all := slices.Clone(patterns)
+	for _, pattern := range patterns {
+		all = append(all, official.Checks(role, pattern)...)
+	}
+	return all
+}
+
+// namesOfficial reports whether what was given as a scenario's path is no file, but an official scenario's name.
+func namesOfficial(path string) bool {
+	_, err := os.Stat(path)
+	return err != nil && official.Has(path)
 }
 
 // dropUnneeded drops the scenarios that judge nothing wanted. A wanted rule that only the monitor
@@ -99,7 +122,7 @@ func (s *selection) noneFit(runs []result.Run) bool {
 // readScenarios loads the user's files, and the YAML files in the user's folders, in order.
 func readScenarios(paths []string, plays result.Role, options script.LoadOptions) ([]*script.Scenario, error) {
 	var documents []yamlfile.Node
-	for _, root := range paths {
+	for _, root := range slices.DeleteFunc(slices.Clone(paths), namesOfficial) {
 		before := len(documents)
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || path != root && !isScenarioFile(path) {

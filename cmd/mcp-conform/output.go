@@ -48,7 +48,7 @@ func (o *outputFlags) addTrace(cmd *cobra.Command) {
 
 // judge runs a test with progress and a trace, and delivers its report.
 func (o *outputFlags) judge(cmd *cobra.Command, options *conformance.Options, test func() (*result.Report, error)) error {
-	o.inputs = slices.Concat(o.inputs, options.Scenarios, []string{options.Baseline})
+	o.inputs = slices.Concat(o.inputs, options.Scenarios, []string{options.Baseline, options.Fixtures})
 	if err := o.prepare(); err != nil {
 		return err
 	}

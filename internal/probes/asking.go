@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 	"github.com/mcp-conform/mcp-conform/mockclient"
 )
 
@@ -73,7 +74,13 @@ func refuseElicitation(ctx context.Context, t *Target, play *script.Play, _ gjso
 	handled := ruleOf(play, refusalHandled).about(f.Name)
 	for _, refusal := range refusals {
 		w := watch(play)
-		w.refusal = refusal
+		w.intercept = func(ctx context.Context, request *wire.Message) bool {
+			if request.Method == elicit {
+				refusal["id"] = rawJSON(request.ID)
+				_, _ = w.Send(ctx, outgoing(refusal)) // the wait for the call's answer sees a lost connection
+			}
+			return request.Method == elicit
+		}
 		reply, err := w.play.Exchange(ctx, f.request(nil))
 		if len(w.questions(elicit)) == 0 {
 			handled.untested(f.Name + " asked the user nothing")

@@ -33,6 +33,8 @@ type runningCall struct {
 	*witness
 	request *wire.Event
 	stops   rule
+	// held is the request that the call waits on, if it has made one.
+	held *wire.Message
 }
 
 func (c runningCall) isAnswer(event *wire.Event) bool { return isAnswerTo(c.request)(event) }
@@ -54,18 +56,27 @@ func cancelRunningCall(ctx context.Context, t *Target, play *script.Play, _ gjso
 	if c.request, err = c.play.Send(ctx, f.request(members{spec.MetaProgressToken: cancelledToken})); err != nil {
 		return err
 	}
-	// Its first progress shows that it runs. One that reports none is given time to start.
-	first, err := c.awaitWithin(ctx, f.Watch/4, c.concerns)
+	// Progress or a question shows that it runs. One that may send neither is given time to start.
+	patience := f.Watch / 4
+	if f.isOfficial() {
+		patience = stragglerWait
+	}
+	first, err := c.awaitWithin(ctx, patience, func(event *wire.Event) bool {
+		return c.concerns(event) || isQuestion(event) || event.Kind == wire.End && event.HTTP == c.request.HTTP
+	})
 	switch {
 	case err != nil:
 		return err
-	case first != nil && c.isAnswer(first):
+	case first != nil && (c.isAnswer(first) || first.Kind == wire.End):
 		c.endedEarly()
 		return nil
 	case stateless && play.Transport == wire.HTTP:
 		c.request.HTTP.Abort() // that is the cancellation, and nothing can be seen after it
 		_, err = c.play.Exchange(ctx, t.harmlessRequest())
 		return err
+	}
+	if first != nil && isQuestion(first) {
+		c.held = first.Messages()[0]
 	}
 	if play.Transport == wire.HTTP {
 		defer c.request.HTTP.Abort()
@@ -87,8 +98,11 @@ func (c runningCall) cancel(ctx context.Context, t *Target, watch time.Duration)
 		return err
 	}
 	read := barrier.Answer.Frame.At.Add(crossingTime)
-	until := c.request.At.Add(watch)
-	late, err := c.awaitWithin(ctx, max(time.Until(until), 2*crossingTime), func(event *wire.Event) bool {
+	if c.held != nil {
+		read = time.Time{} // the call could not go on, so nothing of it was on its way
+		c.Answer(ctx, c.held)
+	}
+	late, err := c.awaitWithin(ctx, watch, func(event *wire.Event) bool {
 		return c.isAnswer(event) || c.concerns(event) && event.At.After(read)
 	})
 	switch {
@@ -107,6 +121,11 @@ func (c runningCall) cancel(ctx context.Context, t *Target, watch time.Duration)
 			&script.Reply{Events: []*wire.Event{c.request, notice, late}})
 	}
 	return nil
+}
+
+func isQuestion(event *wire.Event) bool {
+	messages := event.Messages()
+	return len(messages) == 1 && messages[0].IsRequest() && messages[0].Method != "ping"
 }
 
 // admitsCancellation reports whether an answer says that it was caused by the cancellation, and so did not cross it.

@@ -28,6 +28,7 @@ const (
 	forElicitation     = "elicitation"
 	forURLElicitation  = "urlElicitation"
 	forRoots           = "roots"
+	forProtectedState  = "protectedState"
 	forSlow            = "slow"
 	forToolsChange     = "toolsChange"
 	forPromptsChange   = "promptsChange"
@@ -36,7 +37,7 @@ const (
 )
 
 var purposes = []string{
-	forProgress, forLogging, forError, forSampling, forElicitation, forURLElicitation, forRoots,
+	forProgress, forLogging, forError, forSampling, forElicitation, forURLElicitation, forRoots, forProtectedState,
 	forSlow, forToolsChange, forPromptsChange, forResourcesChange, forResourceUpdate,
 }
 
@@ -53,7 +54,7 @@ type Fixture struct {
 	Arguments json.RawMessage `json:"arguments"     yaml:"arguments"`
 	// URI is the resource that the call updates.
 	URI string `json:"uri,omitempty" yaml:"uri"`
-	// Watch is how long after its start a cancelled call is watched.
+	// Watch is how long a call is watched once it has been cancelled.
 	Watch time.Duration `json:"-" yaml:"watch"`
 
 	// source is the file and line of a fixture that is the user's.

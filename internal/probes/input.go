@@ -114,15 +114,16 @@ func varyInputResponses(ctx context.Context, t *Target, play *script.Play, _ gjs
 	return nil
 }
 
-// tamperWithState needs the official tool: no other promises that its state is worth protecting.
-func tamperWithState(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
-	return retryWithState(ctx, ruleOf(play, tamperedRefused), plainCall(guardedStateTool), "a refusal of the altered requestState",
+// tamperWithState needs a tool of its own purpose, since state that can do no harm may go unprotected.
+func tamperWithState(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	f := t.fixtures[forProtectedState]
+	return retryWithState(ctx, ruleOf(play, tamperedRefused).about(f.Name), f, "a refusal of the altered requestState",
 		func(params members, state string) { params["requestState"] = state + "-TAMPERED" })
 }
 
 // moveState takes one tool's state to the tool that guards its own.
 func moveState(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
-	bound := ruleOf(play, stateBound)
+	bound := ruleOf(play, stateBound).about(guardedStateTool)
 	if play.Ledger.Violated()[tamperedRefused] {
 		bound.blockedBy(tamperedRefused, "the state is not verified at all")
 		return nil
@@ -143,7 +144,7 @@ func retryWithState(ctx context.Context, refused rule, f Fixture, want string, e
 	case state == "":
 		refused.untested(f.Name + " sent no requestState")
 	default:
-		refused.about(guardedStateTool).judge(!succeeded(reply), want, reply)
+		refused.judge(!succeeded(reply), want, reply)
 	}
 	return err
 }

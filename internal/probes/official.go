@@ -19,8 +19,11 @@ const (
 	schemaKeywords    = "fixtures.schema-keywords"
 )
 
-// officialWatch outlasts the pauses of the official progress tool.
-const officialWatch = 160 * time.Millisecond
+// How long a cancelled official call is watched: one that waits for our answer, and one that pauses.
+const (
+	askingWatch  = 100 * time.Millisecond
+	pausingWatch = 400 * time.Millisecond
+)
 
 var noArguments = json.RawMessage("{}")
 
@@ -64,7 +67,6 @@ func (t *Target) officialFixtures() map[string]Fixture {
 	}
 	fixtures := map[string]Fixture{
 		forProgress:      plainCall("test_tool_with_progress"),
-		forSlow:          {Name: "test_tool_with_progress", Arguments: noArguments, Watch: officialWatch},
 		forError:         plainCall("test_error_handling"),
 		forToolsChange:   plainCall("test_trigger_tool_change"),
 		forPromptsChange: plainCall("test_trigger_prompt_change"),
@@ -72,12 +74,19 @@ func (t *Target) officialFixtures() map[string]Fixture {
 		forSampling:      {Name: "test_sampling", Arguments: json.RawMessage(`{"prompt":"Say anything."}`)},
 		forElicitation:   {Name: "test_elicitation", Arguments: json.RawMessage(`{"message":"Who are you?"}`)},
 	}
+	// A call that waits for our answer cannot end before it is cancelled, however busy the machine is.
+	slow := fixtures[forSampling]
+	slow.Watch = askingWatch
 	if spec.Stateless.Has(t.Revision) {
+		slow = fixtures[forProgress]
+		slow.Watch = pausingWatch
 		fixtures[forLogging] = plainCall(quickLogger)
 		fixtures[forSampling] = plainCall("test_input_required_result_sampling")
 		fixtures[forElicitation] = plainCall("test_input_required_result_elicitation")
+		fixtures[forProtectedState] = plainCall(guardedStateTool)
 		fixtures[forRoots] = plainCall("test_input_required_result_list_roots")
 	}
+	fixtures[forSlow] = slow
 	return fixtures
 }
 

@@ -22,8 +22,8 @@ type witness struct {
 	script.Role
 	play   *script.Play
 	events []*wire.Event
-	// refusal, if set, is the outcome that every elicitation gets: {"result": ...} or {"error": ...}.
-	refusal members
+	// intercept, if set, is shown each request of the server's, and reports whether it has taken it.
+	intercept func(context.Context, *wire.Message) bool
 }
 
 // watch returns a witness with a play of its own, which takes the place of the one given.
@@ -45,12 +45,9 @@ func (w *witness) Next(ctx context.Context) (*wire.Event, error) {
 
 // Answer implements script.Role.
 func (w *witness) Answer(ctx context.Context, request *wire.Message) {
-	if w.refusal == nil || request.Method != elicit {
+	if w.intercept == nil || !w.intercept(ctx, request) {
 		w.Role.Answer(ctx, request)
-		return
 	}
-	w.refusal["id"] = rawJSON(request.ID)
-	_, _ = w.Send(ctx, outgoing(w.refusal)) // the wait for the call's answer sees a lost connection
 }
 
 // count returns how many of the events so far match.

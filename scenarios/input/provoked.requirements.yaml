@@ -30,11 +30,13 @@
   rule: A protected requestState that has been altered is refused.
   fix: Sign or encrypt the state, with HMAC or AEAD, and give error -32602 when it does not verify.
   spec: basic/patterns/mrtr#server-requirements-basic-workflow
-  unneeded: only the official fixture says that its state is protected
+  capability: tools
+  untested: it needs a tool whose requestState must be protected
+  enable: --fixtures
 
 - id: input.state-bound-to-request
   level: {stateless: SHOULD}
   rule: A protected requestState is refused on a request other than the one that it was issued for.
   fix: Put the method, the name and a digest of the arguments inside the signed state, and compare them on receipt.
   spec: basic/patterns/mrtr#server-requirements-basic-workflow
-  unneeded: only the official fixture says that its state is protected
+  unneeded: the server does not have the official fixtures for it

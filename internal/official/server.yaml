@@ -1,0 +1,79 @@
+# The official suite's server scenarios, other than those of extensions, and the checks that cover each.
+- {scenario: server-initialize, role: server, checks: [lifecycle.initialize-answered, lifecycle.initialize-result-shape, http.session-id-characters]}
+- {scenario: server-session-lifecycle, role: server, checks: [http.notification-accepted, http.session-delete, http.session-ended]}
+- scenario: server-stateless
+  role: server
+  checks:
+    - stateless.discover-implemented
+    - stateless.discover-result-shape
+    - stateless.meta-required
+    - stateless.client-info-optional
+    - stateless.unsupported-version
+    - stateless.versions-agree
+    - stateless.removed-methods
+    - meta.server-info
+    - capabilities.declared-are-served
+    - capabilities.served-are-declared
+    - capabilities.missing-reported
+    - capabilities.missing-error-shape
+    - http.version-header-matches
+    - http.method-not-found-status
+    - jsonrpc.method-not-found
+    - jsonrpc.response-id-matches
+    - lifecycle.no-server-requests
+    - logging.only-when-requested
+    - subscriptions.listen-served
+    - subscriptions.acknowledged-first
+    - subscriptions.id-carried
+    - subscriptions.filter-respected
+    - tools.change-announced
+    - prompts.change-announced
+- {scenario: ping, role: server, checks: [ping.answered, ping.result-empty]}
+- {scenario: logging-set-level, role: server, checks: [logging.levels-accepted, result.empty-shape]}
+- {scenario: completion-complete, role: server, checks: [completion.served, completion.result-shape]}
+- {scenario: tools-list, role: server, checks: [tools.list-result-shape, tools.name-characters, tools.name-length, fixtures.described]}
+- {scenario: tools-call-simple-text, role: server, checks: [fixtures.text-content, tools.arguments-optional, tools.call-result-shape]}
+- {scenario: tools-call-image, role: server, checks: [fixtures.image-content, tools.call-result-shape]}
+- {scenario: tools-call-audio, role: server, checks: [fixtures.audio-content, tools.call-result-shape]}
+- {scenario: tools-call-embedded-resource, role: server, checks: [fixtures.embedded-resource, tools.call-result-shape]}
+- {scenario: tools-call-mixed-content, role: server, checks: [fixtures.mixed-content, tools.call-result-shape]}
+- {scenario: tools-call-error, role: server, checks: [fixtures.tool-error]}
+- {scenario: tools-call-with-logging, role: server, checks: [fixtures.logging]}
+- {scenario: tools-call-with-progress, role: server, checks: [fixtures.progress, progress.token-known, progress.increases]}
+- {scenario: tools-call-sampling, role: server, checks: [fixtures.sampling, sampling.request-shape]}
+- {scenario: tools-call-elicitation, role: server, checks: [fixtures.elicitation, elicitation.request-shape]}
+- {scenario: elicitation-sep1034-defaults, role: server, checks: [fixtures.elicitation-defaults]}
+- {scenario: elicitation-sep1330-enums, role: server, checks: [fixtures.elicitation-enums]}
+- {scenario: json-schema-2020-12, role: server, checks: [fixtures.schema-keywords]}
+- {scenario: server-sse-multiple-streams, role: server, checks: [http.concurrent-requests]}
+- {scenario: server-sse-polling, role: server, checks: [http.stream-primed, http.retry-before-close, http.stream-resumed]}
+- {scenario: resources-list, role: server, checks: [resources.list-result-shape]}
+- {scenario: resources-read-text, role: server, checks: [fixtures.text-resource, resources.listed-are-readable, resources.read-result-shape]}
+- {scenario: resources-read-binary, role: server, checks: [fixtures.binary-resource, resources.listed-are-readable, resources.read-result-shape]}
+- {scenario: resources-templates-read, role: server, checks: [fixtures.resource-template, resources.read-result-shape]}
+- {scenario: resources-subscribe, role: server, checks: [resources.subscribe-served]}
+- {scenario: resources-unsubscribe, role: server, checks: [resources.subscribe-served]}
+- {scenario: sep-2164-resource-not-found, role: server, checks: [resources.not-found, fixtures.not-found-names-uri]}
+- {scenario: prompts-list, role: server, checks: [prompts.list-result-shape, fixtures.described]}
+- {scenario: prompts-get-simple, role: server, checks: [fixtures.simple-prompt, prompts.get-result-shape]}
+- {scenario: prompts-get-with-args, role: server, checks: [fixtures.prompt-arguments, prompts.get-result-shape]}
+- {scenario: prompts-get-embedded-resource, role: server, checks: [fixtures.prompt-resource, prompts.get-result-shape]}
+- {scenario: prompts-get-with-image, role: server, checks: [fixtures.prompt-image, prompts.get-result-shape]}
+- {scenario: dns-rebinding-protection, role: server, checks: [http.rebinding-refused, http.own-origin-accepted]}
+- {scenario: caching, role: server, checks: [caching.hints-present]}
+- {scenario: http-header-validation, role: server, checks: [http.method-header-matches, http.name-header-matches, http.header-names-any-case]}
+- {scenario: http-custom-header-server-validation, role: server, checks: [http.param-header-matches, http.param-header-accepted, http.param-header-base64]}
+- {scenario: input-required-result-basic-elicitation, role: server, checks: [fixtures.elicitation, input.result-shape]}
+- {scenario: input-required-result-basic-sampling, role: server, checks: [fixtures.sampling, input.result-shape]}
+- {scenario: input-required-result-basic-list-roots, role: server, checks: [fixtures.roots, input.result-shape]}
+- {scenario: input-required-result-request-state, role: server, checks: [fixtures.request-state]}
+- {scenario: input-required-result-multiple-input-requests, role: server, checks: [fixtures.multiple-inputs]}
+- {scenario: input-required-result-multi-round, role: server, checks: [fixtures.multi-round]}
+- {scenario: input-required-result-missing-input-response, role: server, checks: [input.missing-asked-again]}
+- {scenario: input-required-result-non-tool-request, role: server, checks: [fixtures.prompt-input]}
+- {scenario: input-required-result-result-type, role: server, checks: [result.type-present]}
+- {scenario: input-required-result-unsupported-methods, role: server, checks: [input.only-on-supported-methods]}
+- {scenario: input-required-result-tampered-state, role: server, checks: [input.tampered-state-refused]}
+- {scenario: input-required-result-capability-check, role: server, checks: [fixtures.capability-aware, capabilities.client-respected]}
+- {scenario: input-required-result-ignore-extra-params, role: server, checks: [input.extra-ignored]}
+- {scenario: input-required-result-validate-input, role: server, checks: [input.responses-validated]}
