@@ -83,7 +83,7 @@ func (p *performance) take(ctx context.Context, s step) (early reply, stop bool)
 	if uri := p.fill(s.Updated); uri.Exists() {
 		p.announceUpdate(uri.String())
 	}
-	if own, ok := p.outlet.(*stream); ok && s.Disconnect && own.primes {
+	if own, ok := p.outlet.(*stream); ok && s.Disconnect && own.primes && p.server.definition.HTTP.Get {
 		p.send(&outgoing{opens: true})
 		own.detach()
 	}

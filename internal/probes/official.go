@@ -124,7 +124,7 @@ func findDescriptions(_ context.Context, t *Target, play *script.Play, _ gjson.R
 		name := item.Get("name").Str
 		switch described := ruleOf(play, fixturesDescribed).about(name); {
 		case !strings.HasPrefix(name, "test_"):
-		case item.Get("description").Str == "":
+		case !item.Get("description").Exists() || item.Get("description").Raw == `""`:
 			described.violate(name+" has no description", "")
 		default:
 			described.pass("")
