@@ -53,7 +53,9 @@ func cancelRunningCall(ctx context.Context, t *Target, play *script.Play, _ gjso
 	if stateless {
 		c.stops.id = nothingFurther
 	}
-	if c.request, err = c.play.Send(ctx, f.request(members{spec.MetaProgressToken: cancelledToken})); err != nil {
+	// With no session, other connections' requests share its ids, and none of them must be cancelled.
+	call := members{"id": "to-cancel-in-" + play.Revision, "method": "tools/call", "params": f.params(members{spec.MetaProgressToken: cancelledToken})}
+	if c.request, err = c.play.Send(ctx, outgoing(call)); err != nil {
 		return err
 	}
 	// Progress or a question shows that it runs. One that may send neither is given time to start.

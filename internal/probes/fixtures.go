@@ -66,11 +66,15 @@ func (f Fixture) isOfficial() bool { return f.source == "" }
 
 // request returns the fixture's call, with these members in its _meta.
 func (f Fixture) request(meta members) script.Outgoing {
+	return outgoing(members{"method": "tools/call", "params": f.params(meta)})
+}
+
+func (f Fixture) params(meta members) members {
 	params := members{"name": f.Name, "arguments": f.Arguments}
 	if len(meta) > 0 {
 		params["_meta"] = meta
 	}
-	return outgoing(members{"method": "tools/call", "params": params})
+	return params
 }
 
 // ReadFixtures reads a user's fixtures file. With no path there are none.

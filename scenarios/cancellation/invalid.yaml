@@ -1,7 +1,7 @@
 name: Cancellations that come too late or name nothing are ignored
 connection: alone
 steps:
-  - call: {method: "${harmless}"}
+  - call: {id: finished-request, method: "${harmless}"}
     as: finished
   - each:
       - {name: a-finished-request, params: {requestId: "${finished.$request.id}", reason: too late}}
