@@ -55,7 +55,13 @@ func (c *clientTest) run(ctx context.Context, client trials.Client) ([]result.Ru
 	tracer, counter := newTracer(options.Trace, c.redactor), &progress{report: options.Progress}
 	stage := &trials.Stage{
 		Client: client, Timeout: options.Timeout, StartTimeout: options.StartTimeout, Jobs: options.Jobs,
-		Trace: tracer.connection, Progress: counter.add,
+		Progress: counter.add, Trace: func(label string) wire.Tap {
+			trace := tracer.connection(label)
+			return func(event *wire.Event) {
+				c.learnSecrets(event)
+				trace(event)
+			}
+		},
 	}
 	outcomes := make([]*trials.Outcome, len(c.plans))
 	group, life := errgroup.WithContext(ctx)
@@ -162,6 +168,13 @@ func (c *clientTest) explain(absent *trials.Absent) error {
 		given = "the path of a server to start"
 	}
 	return wire.WithStderr(fmt.Errorf("%w\nIts last argument is %s", absent, given), absent.Ending.Output)
+}
+
+// learnSecrets hides the credentials that a client sends, which nobody has told us of. It is a wire.Tap.
+func (r *reporter) learnSecrets(event *wire.Event) {
+	if event.Kind == wire.Request {
+		r.redactor.AddHeader(event.HTTP.RequestHeader)
+	}
 }
 
 // drawClient returns the run that a ledger holds of a client.

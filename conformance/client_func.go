@@ -74,7 +74,7 @@ func (f *funcClient) Run(ctx context.Context, invitation trials.Invitation) (tri
 			input, stdin := io.Pipe()
 			stdout, output := io.Pipe()
 			context.AfterFunc(running, func() { _, _ = stdin.Close(), stdout.Close() })
-			servers.Go(func() { invitation.Stdio(input, output, stderr) })
+			servers.Go(func() { _ = invitation.Stdio(input, output, stderr) }) // the client sees the output end
 			return stdout, stdin
 		}
 	}

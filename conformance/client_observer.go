@@ -36,6 +36,7 @@ func Observe(options *mockserver.Options, changed func(*result.Report)) *Observe
 	theirs := options.OnConnect
 	options.Lenient, options.SignInLedger = true, &o.audience.SignIn
 	options.OnConnect = func(c *mockserver.Connection) {
+		c.Tap(o.reporter.learnSecrets)
 		if o.audience.Admit(c); theirs != nil {
 			theirs(c)
 		}

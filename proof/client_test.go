@@ -3,7 +3,9 @@ package proof
 import (
 	"context"
 	"os"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/fault"
 	"github.com/mcp-conform/mcp-conform/internal/oauth/refauth"
 	"github.com/mcp-conform/mcp-conform/internal/refclient"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 func init() { provers[result.Client] = proveClient }
@@ -43,4 +46,54 @@ func proveClient(t *testing.T, tried *trial) (report *result.Report) {
 	})
 	g.Expect(err).NotTo(HaveOccurred())
 	return report
+}
+
+// TestReferenceClientIsJudged shows that no client check is left untested by a client that does everything.
+func TestReferenceClientIsJudged(t *testing.T) {
+	for _, each := range grounds(nil) {
+		t.Run(each.String(), func(t *testing.T) {
+			report := proveClient(t, &trial{each, &fault.Fault{Role: result.Client}})
+			NewWithT(t).Expect(report.Runs[0].IDs(result.Untested)).To(BeEmpty())
+		})
+	}
+}
+
+// TestClientCosts holds a default run to its budget of starts, and of time by the virtual clock.
+func TestClientCosts(t *testing.T) {
+	const timeout = conformance.DefaultTimeout
+	deaf, err := fault.Find("client.sse-spellings")
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	for name, each := range map[string]struct {
+		client    func(context.Context, conformance.Mock) error
+		transport wire.Transport
+		skip      []string
+		starts    int
+		time      time.Duration
+	}{
+		"lawful":          {refclient.Options{}.Run, wire.HTTP, []string{"client.auth-*"}, 32, time.Second},
+		"lawful on stdio": {refclient.Options{}.Run, wire.Stdio, nil, 20, time.Second},
+		"never exits":     {refclient.Options{Quirk: refclient.NeverExits}.Run, wire.HTTP, nil, 200, timeout * 7 / 4},
+		"hangs in a pack": {refclient.Options{Faults: []*fault.Fault{deaf}}.Run, wire.HTTPSSE, nil, 20, timeout * 3 / 2},
+		"never connects": {func(ctx context.Context, _ conformance.Mock) error {
+			<-ctx.Done()
+			return nil
+		}, wire.HTTP, nil, 2, conformance.DefaultStartTimeout},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var starts atomic.Int32
+			var report *result.Report
+			var err error
+			withoutWaiting(t, func(ctx context.Context) {
+				report, err = conformance.RunClientFunc(ctx, func(ctx context.Context, mock conformance.Mock) error {
+					starts.Add(1)
+					return each.client(ctx, mock)
+				}, conformance.Target{Transport: string(each.transport)}, conformance.Options{Skip: each.skip})
+			})
+			g := NewWithT(t)
+			g.Expect(err).NotTo(HaveOccurred())
+			t.Logf("%d starts, %d ms", starts.Load(), report.DurationMs)
+			g.Expect(starts.Load()).To(BeNumerically("<=", each.starts))
+			g.Expect(report.DurationMs).To(BeNumerically("<=", each.time.Milliseconds()))
+		})
+	}
 }

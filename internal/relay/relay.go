@@ -16,11 +16,13 @@ import (
 
 const namePrefix = "mcp-conform-relay-"
 
-// The streams that a packet may belong to. An empty packet of stdin is its end.
+// The streams that a packet may belong to. An empty packet is a stream's end.
 const (
 	stdin byte = iota
 	stdout
 	stderr
+	// crash makes the process exit with status 1.
+	crash
 )
 
 // This is in init because the program may be someone's test binary, whose main is not ours.
@@ -30,34 +32,36 @@ func init() {
 	if !isRelay {
 		return
 	}
-	if err := carry(port); err != nil {
-		fmt.Fprintln(os.Stderr, "mcp-conform:", err)
-		os.Exit(1)
-	}
-	os.Exit(0)
+	os.Exit(carry(port))
 }
 
-func carry(port string) error {
+// carry returns the process's exit status.
+func carry(port string) int {
 	conn, err := net.Dial("tcp", net.JoinHostPort("127.0.0.1", port))
 	if err != nil {
-		return fmt.Errorf("the test that this mock belonged to is over: %w", err)
+		fmt.Fprintln(os.Stderr, "mcp-conform: the test that this mock belonged to is over:", err)
+		return 1
 	}
 	go func() {
 		input := packetWriter{conn, stdin}
 		_, _ = io.Copy(input, os.Stdin)
-		_, _ = input.Write(nil) // if the mock has gone, the loop below ends too
+		_ = input.Close() // if the mock has gone, the loop below ends too
 	}()
 	for {
 		stream, size, err := readHead(conn)
-		if err != nil {
-			return nil //nolint:nilerr // the mock ends the connection to end the process
-		}
 		output := os.Stdout
-		if stream == stderr {
+		switch {
+		case err != nil:
+			return 0 // the mock ends the connection to end the process
+		case stream == crash:
+			return 1
+		case stream == stderr:
 			output = os.Stderr
+		case size == 0:
+			_ = output.Close()
 		}
 		if _, err := io.CopyN(output, conn, size); err != nil {
-			return err
+			return 1
 		}
 	}
 }
@@ -74,6 +78,12 @@ func (w packetWriter) Write(data []byte) (int, error) {
 		return 0, err
 	}
 	return len(data), nil
+}
+
+// Close ends the stream.
+func (w packetWriter) Close() error {
+	_, err := w.Write(nil)
+	return err
 }
 
 func readHead(conn io.Reader) (stream byte, size int64, err error) {

@@ -73,7 +73,8 @@ type Station struct {
 }
 
 // Open makes an executable. Each time that it is started, serve is called with its standard streams.
-func (f *Folder) Open(serve func(stdin io.Reader, stdout, stderr io.Writer)) (*Station, error) {
+// The process exits when serve returns, with status 1 after an error.
+func (f *Folder) Open(serve func(stdin io.Reader, stdout, stderr io.Writer) error) (*Station, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -92,7 +93,9 @@ func (f *Folder) Open(serve func(stdin io.Reader, stdout, stderr io.Writer)) (*S
 			s.serving.Go(func() {
 				defer conn.Close()
 				defer context.AfterFunc(life, func() { _ = conn.Close() })()
-				serve(&input{conn: conn}, packetWriter{conn, stdout}, packetWriter{conn, stderr})
+				if serve(&input{conn: conn}, packetWriter{conn, stdout}, packetWriter{conn, stderr}) != nil {
+					_ = packetWriter{conn, crash}.Close() // it may be dead already
+				}
 			})
 		}
 	})

@@ -136,9 +136,10 @@ func (a *Audience) changed(s *seat) bool {
 	return !slices.Equal(before, verdicts)
 }
 
-// addTo adds the seat's verdicts, as they stand, to those of its ground. A refused probe for the era has no ground.
+// addTo adds the seat's verdicts, as they stand, to those of its ground. A seat that asked nothing,
+// or only probed for the era, has none.
 func (s *seat) addTo(outcomes map[Ground]*Outcome) {
-	if s.Revision == "" && spec.Stateless.Has(s.asked) && len(s.ledger.Violated()) == 0 {
+	if s.Revision == "" && (s.asked == "" || spec.Stateless.Has(s.asked)) && len(s.ledger.Violated()) == 0 {
 		return
 	}
 	outcome := outcomeAt(outcomes, Ground{cmp.Or(s.Revision, s.asked, spec.Handshake.Newest()), s.Transport})

@@ -48,7 +48,7 @@ func (x *examination) start(ctx context.Context, group ...*Trial) *visit {
 	if len(group) > 1 {
 		label = fmt.Sprintf("%s, and %d more", label, len(group)-1)
 	}
-	h := &hosting{examination: x, visit: newVisit(stop), group: group, trace: x.Trace(fmt.Sprintf("%s %s (%s)", x.revision, x.Transport, label))}
+	h := &hosting{examination: x, visit: newVisit(stop, x.Timeout), group: group, trace: x.Trace(fmt.Sprintf("%s %s (%s)", x.revision, x.Transport, label))}
 	x.visits.Go(func() error {
 		defer close(h.visit.done)
 		defer h.visit.settle()
@@ -74,8 +74,8 @@ func (h *hosting) host(ctx, life context.Context) error {
 	}
 	invitation := Invitation{Scenario: h.group[0].announced(), Context: h.group[0].context(), Revision: h.revision}
 	if h.Transport == wire.Stdio {
-		invitation.Stdio = func(stdin io.Reader, stdout, stderr io.Writer) {
-			_ = server.ServeStdio(life, stdin, stdout, stderr) // the transcript shows how it ended
+		invitation.Stdio = func(stdin io.Reader, stdout, stderr io.Writer) error {
+			return server.ServeStdio(life, stdin, stdout, stderr)
 		}
 	} else {
 		origin, stop, err := h.Client.Serve(ctx, h.withCanary(server))

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 
 	"github.com/mcp-conform/mcp-conform/internal/oauth/authtrial"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -42,7 +43,7 @@ func (x *examination) signIn(ctx context.Context) error {
 		Launch: func(ctx context.Context, address, scenario string, given json.RawMessage) {
 			life, stop := context.WithCancel(ctx)
 			defer stop()
-			v := newVisit(stop)
+			v := newVisit(stop, x.signInTimeout())
 			if parsed, err := url.Parse(address); err == nil {
 				visits.Store(parsed.Host, v)
 			}
@@ -50,4 +51,12 @@ func (x *examination) signIn(ctx context.Context) error {
 			_ = x.admit(life, v, invitation, x.Trace(fmt.Sprintf("%s %s (%s)", x.revision, wire.HTTP, scenario))) // it has started before
 		},
 	})
+}
+
+// signInTimeout spares a client that is known never to exit a whole timeout for each round of cases.
+func (x *examination) signInTimeout() time.Duration {
+	if _, ending := x.plain.snapshot(); ending != nil && ending.stopped() {
+		return min(x.Timeout, 2*patience)
+	}
+	return x.Timeout
 }

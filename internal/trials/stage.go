@@ -34,7 +34,7 @@ type Invitation struct {
 	Revision spec.Revision
 	// URL is empty on stdio, where Stdio serves each server process that the client starts.
 	URL   string
-	Stdio func(stdin io.Reader, stdout, stderr io.Writer)
+	Stdio func(stdin io.Reader, stdout, stderr io.Writer) error
 }
 
 // Ending is how a client ended. Err is nil if it exited with success.
@@ -76,7 +76,7 @@ func (s *Stage) admit(ctx context.Context, v *visit, invitation Invitation, trac
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	defer v.stop()
-	helpers.Go(func() { v.supervise(ctx, s.StartTimeout, s.Timeout) })
+	helpers.Go(func() { v.supervise(ctx, s.StartTimeout) })
 	ran := make(chan struct{})
 	defer close(ran)
 	helpers.Go(func() { s.vacate(v, ran) })

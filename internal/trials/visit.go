@@ -38,6 +38,8 @@ type visit struct {
 	connect, settle        func()
 	stirred                chan struct{}
 	stop                   context.CancelFunc
+	// timeout is how long the client may do nothing new.
+	timeout time.Duration
 
 	mutex   sync.Mutex
 	entries transcript
@@ -45,10 +47,10 @@ type visit struct {
 	ending  *Ending
 }
 
-func newVisit(stop context.CancelFunc) *visit {
+func newVisit(stop context.CancelFunc, timeout time.Duration) *visit {
 	v := &visit{
 		contact: make(chan struct{}), settled: make(chan struct{}), done: make(chan struct{}),
-		stirred: make(chan struct{}, 1), stop: stop, repeats: map[string]int{},
+		stirred: make(chan struct{}, 1), stop: stop, timeout: timeout, repeats: map[string]int{},
 	}
 	v.connect, v.settle = sync.OnceFunc(func() { close(v.contact) }), sync.OnceFunc(func() { close(v.settled) })
 	return v
@@ -89,14 +91,14 @@ func (v *visit) stir() {
 }
 
 // supervise stops a client that takes too long to connect, or then to do anything new. It returns when ctx ends.
-func (v *visit) supervise(ctx context.Context, startTimeout, timeout time.Duration) {
+func (v *visit) supervise(ctx context.Context, startTimeout time.Duration) {
 	limit := time.NewTimer(startTimeout)
 	defer limit.Stop()
 	var quiet <-chan time.Time
 	for {
 		select {
 		case <-v.stirred:
-			limit.Reset(timeout + slack)
+			limit.Reset(v.timeout + slack)
 			quiet = time.After(patience)
 		case <-quiet:
 			v.settle()

@@ -1,0 +1,66 @@
+//go:build unix
+
+package bench
+
+import (
+	"os/exec"
+	"runtime"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/internal/testenv"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+// BenchmarkClientAgainstOfficialSuite runs both suites in turns on the Go SDK's everything-client. The official one
+// plays a revision's scored scenarios, all at once. We play all of ours, which cover those.
+func BenchmarkClientAgainstOfficialSuite(b *testing.B) {
+	tool, client := mockCommand(b)[0], fieldPath(b, "go", "everything-client")
+	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
+		b.Run(revision, func(b *testing.B) {
+			var ours, theirs timings
+			for b.Loop() {
+				ours.run(b, tool, "client", "--spec", revision, "--", client)
+				theirs.run(b, fieldPath(b, "conformance"), "client", "--command", client, "--requirements", revision)
+			}
+			b.ReportMetric(ours.medianMs(), "ours-ms")
+			b.ReportMetric(theirs.medianMs(), "official-ms")
+			b.ReportMetric(theirs.medianMs()/ours.medianMs(), "times-faster")
+		})
+	}
+}
+
+// BenchmarkClientStarts sets a default run beside its floor: as many starts of the client, spread over the cores.
+func BenchmarkClientStarts(b *testing.B) {
+	b.Setenv("NODE_PATH", fieldPath(b, "node", "node_modules"))
+	plain, err := mockserver.Parse("tools: [{name: only, text: Done.}]")
+	NewWithT(b).Expect(err).NotTo(HaveOccurred())
+	mock := mockserver.Start(b, mockserver.Options{Definition: plain})
+	for name, argv := range map[string][]string{
+		"node":   {"node", testenv.Root("fixtures", "clients", "typescript.cjs")},
+		"python": {fieldPath(b, "python", "bin", "python"), testenv.Root("fixtures", "clients", "python.py")},
+	} {
+		b.Run(name, func(b *testing.B) {
+			g := NewWithT(b)
+			var ours, alone timings
+			var starts int
+			options := conformance.Options{Progress: func(played, _ int) { starts = played }}
+			for b.Loop() {
+				began := time.Now()
+				output, err := exec.Command(argv[0], argv[1], mock.URL).CombinedOutput()
+				alone.walls = append(alone.walls, time.Since(began))
+				g.Expect(err).NotTo(HaveOccurred(), "%s", output)
+				report, err := conformance.RunClient(b.Context(), conformance.Target{Command: argv}, options)
+				g.Expect(err).NotTo(HaveOccurred())
+				ours.walls = append(ours.walls, time.Duration(report.DurationMs)*time.Millisecond)
+			}
+			floor := alone.medianMs() * float64(starts) / float64(runtime.GOMAXPROCS(0))
+			b.ReportMetric(float64(starts), "starts")
+			b.ReportMetric(ours.medianMs(), "run-ms")
+			b.ReportMetric(ours.medianMs()/floor, "times-floor")
+		})
+	}
+}

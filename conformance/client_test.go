@@ -1,0 +1,242 @@
+package conformance_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/refclient"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+var _ = Describe("a test of a client", func() {
+	type client = func(context.Context, conformance.Mock) error
+	reference := refclient.Options{}.Run
+	test := func(client client, options conformance.Options) *result.Report {
+		GinkgoHelper()
+		options.Skip = []string{"client.auth-*"}
+		report, err := conformance.RunClientFunc(GinkgoT().Context(), client, conformance.Target{}, options)
+		Expect(err).NotTo(HaveOccurred())
+		return report
+	}
+	// speaking is the reference client with one revision, whatever it is told.
+	speaking := func(revision string) client {
+		return func(ctx context.Context, mock conformance.Mock) error {
+			mock.Revision = revision
+			return reference(ctx, mock)
+		}
+	}
+	// knowing is the reference client with only some scenarios.
+	knowing := func(names string) client {
+		return func(ctx context.Context, mock conformance.Mock) error {
+			if !strings.Contains(names, mock.Scenario) {
+				return errors.New("unknown scenario")
+			}
+			return reference(ctx, mock)
+		}
+	}
+
+	It("tests the newest revision of each era, and says who the client is", func() {
+		report := test(reference, conformance.Options{})
+		Expect(report.Runs).To(HaveExactElements(HaveField("Revision", "2025-11-25"), HaveField("Revision", "2026-07-28")))
+		Expect(report.Runs).To(HaveEach(And(HaveField("Role", result.Client), HaveField("Surface.Name", "mcp-conform-reference"))))
+		Expect(report.Outcome(result.Warn)).To(Equal(result.Passed))
+	})
+
+	It("judges by the revision that the client used, and starts it once for an era that it does not speak", func() {
+		var mutex sync.Mutex
+		starts := map[string]int{}
+		report := test(func(ctx context.Context, mock conformance.Mock) error {
+			mutex.Lock()
+			starts[mock.Revision]++
+			mutex.Unlock()
+			return speaking("2025-03-26")(ctx, mock)
+		}, conformance.Options{})
+		Expect(report.Runs).To(HaveExactElements(HaveField("Revision", "2025-03-26")))
+		Expect(report.Runs[0].Check("client.batches-received").Status).To(Equal(result.Pass))
+		Expect(report.Runs[0].Notes).To(ContainElement(HavePrefix("does not speak 2026-07-28")))
+		Expect(starts).To(HaveKeyWithValue("2026-07-28", 1))
+	})
+
+	It("fails a client that does not speak a revision that was named", func() {
+		report := test(speaking("2025-11-25"), conformance.Options{Revisions: []string{"2026-07-28"}})
+		Expect(report.Runs[0].Unspoken).NotTo(BeEmpty())
+		Expect(report.Outcome(result.Fail)).To(Equal(result.Findings))
+	})
+
+	It("leaves a refused scenario untested", func() {
+		run := test(knowing("tools_call"), conformance.Options{}).Runs[0]
+		Expect(run.Check("client.stream-resumed")).To(And(HaveField("Status", result.Untested), HaveField("Message", ContainSubstring("sse-retry"))))
+		Expect(run.IDs(result.Fail)).To(BeEmpty())
+	})
+
+	It("tests a client that accepts only one scenario", func() {
+		report := test(knowing("sse-retry"), conformance.Options{})
+		Expect(report.Runs[0].Check("client.stream-resumed").Status).To(Equal(result.Pass))
+		Expect(report.Runs[0].Check("client.sse-spellings").Status).To(Equal(result.Untested))
+		Expect(report.Outcome(result.Warn)).To(Equal(result.Passed))
+	})
+
+	It("cannot run on a client that connects in none", func() {
+		report := test(knowing(""), conformance.Options{})
+		Expect(report.Runs).To(HaveExactElements(HaveField("Error", ContainSubstring("did not connect: it failed: unknown scenario"))))
+		Expect(report.Outcome(result.Fail)).To(Equal(result.CouldNotRun))
+	})
+
+	It("starts only what a chosen check needs", func() {
+		var trace bytes.Buffer
+		report := test(reference, conformance.Options{Only: []string{"client.session-renewed"}, Revisions: []string{"2025-11-25"}, Trace: &trace})
+		Expect(report.Runs[0].Checks).To(HaveExactElements(HaveField("Status", result.Pass)))
+		Expect(trace.String()).To(And(ContainSubstring("#2 2025-11-25 http (a 404 for the session)"), Not(ContainSubstring("#3"))))
+	})
+
+	It("plays the user's own scenarios", func() {
+		path := filepath.Join(GinkgoT().TempDir(), "own.yaml")
+		Expect(os.WriteFile(path, []byte(`
+- name: It calls the only tool
+  plays: server
+  steps:
+    - {expect: {method: tools/list}, as: list}
+    - send: {id: "${list.id}", result: {tools: [{name: only, inputSchema: {type: object}}]}}
+    - expect: {method: tools/call, params: {name: only}}
+- name: It sets a level
+  plays: server
+  steps: [{expect: {method: logging/setLevel}}]
+- name: It is stateless
+  plays: server
+  when: {revision: stateless}
+  steps: [{expect: {method: server/discover}}]
+- name: It knows this name
+  plays: server
+  announce: unheard-of
+  steps: [{expect: {method: initialize}}]
+`), 0o600)).To(Succeed())
+		run := test(knowing("tools_call"), conformance.Options{Scenarios: []string{path}}).Runs[0]
+		Expect(run.Check("it-calls-the-only-tool").Status).To(Equal(result.Pass))
+		Expect(run.IDs(result.Fail)).To(ConsistOf("it-sets-a-level"))
+		Expect(run.Check("it-is-stateless").Status).To(Equal(result.Skip))
+		Expect(run.Check("it-knows-this-name").Status).To(Equal(result.Untested))
+		Expect(run.Check("client.sse-spellings")).To(BeNil())
+	})
+
+	It("hides the credentials that a client sends", func() {
+		const key = "example-7d1e5a3c9b2f"
+		var trace bytes.Buffer
+		report := test(func(ctx context.Context, mock conformance.Mock) error {
+			_, err := post(ctx, mock.RoundTripper, mock.URL, initialize, "X-Api-Key", key, "Accept", "*/*")
+			return err
+		}, conformance.Options{Trace: &trace, Only: []string{"client.http-accept"}})
+		Expect(json.Marshal(report)).To(And(ContainSubstring("X-Api-Key"), Not(ContainSubstring(key))))
+		Expect(trace.String()).NotTo(ContainSubstring(key))
+	})
+})
+
+const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"host","version":"1"}}}`
+
+// post sends a message with some more headers, and returns the head of the response.
+func post(ctx context.Context, through http.RoundTripper, url, body string, headers ...string) (http.Header, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	response, err := through.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	return response.Header, err
+}
+
+var _ = Describe("an observer", func() {
+	var (
+		observer *conformance.Observer
+		mock     *mockserver.Running
+		told     chan *result.Report
+	)
+	BeforeEach(func() {
+		var options mockserver.Options
+		told = make(chan *result.Report, 1000)
+		observer = conformance.Observe(&options, func(report *result.Report) { told <- report })
+		mock = mockserver.Start(GinkgoT(), options)
+	})
+	send := func(body string, headers ...string) http.Header {
+		GinkgoHelper()
+		header, err := post(GinkgoT().Context(), http.DefaultTransport, mock.URL, body, headers...)
+		Expect(err).NotTo(HaveOccurred())
+		return header
+	}
+
+	It("never passes a host that did not come", func() {
+		Expect(observer.Report().Outcome(result.Fail)).To(Equal(result.CouldNotRun))
+	})
+
+	It("has told of each finding by the time that the client has its answer", func() {
+		send(initialize)
+		send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"echo","arguments":{"text":"a"}}}`, "Mcp-Protocol-Version", "2025-06-18")
+		var last *result.Report
+		for len(told) > 0 {
+			last = <-told
+		}
+		Expect(last.Runs).To(HaveExactElements(And(HaveField("Revision", "2025-06-18"), HaveField("Surface.Name", "host"))))
+		Expect(last.Runs[0].IDs(result.Fail)).To(ConsistOf("client.initialized-sent", "client.http-session-id"))
+	})
+
+	It("has a run for each revision, and keeps the findings of sessions that are long over", func(ctx SpecContext) {
+		send(initialize, "Accept", "*/*")
+		for range 70 {
+			Expect(refclient.Options{}.Run(ctx, conformance.Mock{URL: mock.URL, RoundTripper: http.DefaultTransport, Revision: "2025-03-26"})).To(Succeed())
+			for len(told) > 0 {
+				<-told
+			}
+		}
+		runs := observer.Report().Runs
+		Expect(runs).To(HaveExactElements(HaveField("Revision", "2025-03-26"), HaveField("Revision", "2025-06-18")))
+		Expect(runs[0].Fails(result.Warn)).To(BeFalse())
+		Expect(runs[1].IDs(result.Fail)).To(ConsistOf("client.http-accept"))
+	})
+})
+
+func ExampleRunClientFunc() {
+	// This client names itself, but leaves out the rest of the handshake.
+	client := func(ctx context.Context, mock conformance.Mock) error {
+		_, err := post(ctx, mock.RoundTripper, mock.URL, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"clientInfo":{"name":"mine","version":"1"}}}`)
+		return err
+	}
+	report, err := conformance.RunClientFunc(context.Background(), client, conformance.Target{}, conformance.Options{})
+	if err == nil {
+		fmt.Println(report.Runs[0].IDs(result.Fail))
+	}
+	// Output: [client.initialize-shape]
+}
+
+func ExampleObserve() {
+	var options mockserver.Options
+	observer := conformance.Observe(&options, nil)
+	mock, err := mockserver.Listen(options)
+	if err != nil {
+		return
+	}
+	defer mock.Close()
+	if _, err := post(context.Background(), http.DefaultTransport, mock.URL, `{"jsonrpc":"2.0","id":1,"method":"prompts/get","params":{"name":"x"}}`); err == nil {
+		fmt.Println(observer.Report().Runs[0].Check("client.initialize-first").Status)
+	}
+	// Output: fail
+}
