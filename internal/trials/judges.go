@@ -24,7 +24,10 @@ var judges = map[string]func(hearing) ruling{
 
 // goesAsFar is carriesOn both ways round: the plain mock, which answers in JSON, may be what the client cannot read.
 func goesAsFar(h hearing) ruling {
-	if shortfall := h.plain.shortfall(h.visit); shortfall != "" && len(h.usual) > 0 {
+	// A client that finished with the plain mock may only have been given more to do in this one.
+	_, usualEnding := h.plain.snapshot()
+	stuck := len(h.usual) > 0 && (!usualEnding.clean() && h.ending.clean() || !h.usual.from(isAnswer).has(isStep))
+	if shortfall := h.plain.shortfall(h.visit); shortfall != "" && stuck {
 		return breach("all is well, but after an answer in plain JSON "+shortfall, h.usual.lastFrames()...)
 	}
 	return carriesOn(h)
