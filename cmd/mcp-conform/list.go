@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/coverage"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
 	"github.com/mcp-conform/mcp-conform/internal/glob"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -27,20 +29,23 @@ type listFilter struct {
 
 func newListCommand() *cobra.Command {
 	var (
-		filter    listFilter
-		revisions []string
-		faults    bool
+		filter          listFilter
+		revisions       []string
+		faults, covered bool
 	)
 	cmd := &cobra.Command{
 		Use:     "list [GLOB...]",
 		Short:   "List the checks and the mock's faults",
-		Example: "  mcp-conform list 'tools.*'\n  mcp-conform list --spec 2026-07-28 --role client\n  mcp-conform list --faults",
+		Example: "  mcp-conform list 'tools.*'\n  mcp-conform list --spec 2026-07-28 --role client\n  mcp-conform list --faults\n  mcp-conform list --coverage",
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			if err := filter.read(patterns, revisions); err != nil {
 				return err
 			}
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			defer table.Flush()
+			if covered {
+				return filter.listCoverage(table)
+			}
 			if faults {
 				return filter.listFaults(table, true)
 			}
@@ -54,13 +59,15 @@ func newListCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&revisions, "spec", nil, "list only the rules of this `revision`")
 	cmd.Flags().StringVar(&filter.role, "role", "", "list only the rules for this `role`: server or client")
 	cmd.Flags().BoolVar(&faults, "faults", false, "list every fault that mock --fault takes, planted defects too")
+	cmd.Flags().BoolVar(&covered, "coverage", false, "count the specification's rules: those checked, and the rest by reason")
+	cmd.MarkFlagsMutuallyExclusive("faults", "coverage")
 	return cmd
 }
 
 func (f *listFilter) read(patterns, revisions []string) error {
 	f.patterns = patterns
-	if roles := []result.Role{result.Server, result.Client}; f.role != "" && !slices.Contains(roles, result.Role(f.role)) {
-		return suggest.Unknown("role", f.role, roles)
+	if f.role != "" && !slices.Contains(spec.Roles, result.Role(f.role)) {
+		return suggest.Unknown("role", f.role, spec.Roles)
 	}
 	for _, name := range revisions {
 		var span spec.Range
@@ -72,6 +79,7 @@ func (f *listFilter) read(patterns, revisions []string) error {
 	if len(revisions) == 0 {
 		f.revisions = spec.Revisions
 	}
+	f.revisions = slices.Compact(slices.Sorted(slices.Values(f.revisions)))
 	return nil
 }
 
@@ -90,7 +98,7 @@ func (f *listFilter) listChecks(w io.Writer) error {
 		}
 		if len(levels) > 0 && f.matches(requirement.ID) && (f.role == "" || requirement.Binds(result.Role(f.role))) {
 			rows = append(rows, strings.Join([]string{
-				requirement.ID, strings.Join(names(levels), "/"), span(requirement.Revisions()), requirement.Rule,
+				requirement.ID, strings.Join(names(levels), "/"), spec.Span(requirement.Revisions()), requirement.Rule,
 			}, "\t"))
 		}
 	}
@@ -124,15 +132,32 @@ func (f *listFilter) listFaults(w io.Writer, all bool) error {
 	return nil
 }
 
-// span words a run of revisions.
-func span(revisions []spec.Revision) string {
-	switch first, last := revisions[0], revisions[len(revisions)-1]; {
-	case len(revisions) == len(spec.Revisions):
-		return "all"
-	case first == last:
-		return string(first)
-	case len(revisions) == len(spec.Range{From: first, To: last}.Revisions()):
-		return string(first + ".." + last)
+// listCoverage prints a table for each role, with a column for each revision.
+func (f *listFilter) listCoverage(w io.Writer) error {
+	if len(f.patterns) > 0 {
+		return errors.New("--coverage counts whole revisions: narrow it with --spec and --role, not with a glob")
 	}
-	return strings.Join(names(revisions), ",")
+	account, err := coverage.Builtin()
+	if err != nil {
+		return err
+	}
+	for _, role := range spec.Roles {
+		if f.role != "" && f.role != string(role) {
+			continue
+		}
+		fmt.Fprintf(w, "%s\t%s\tWHY\n", strings.ToUpper(string(role)), strings.Join(names(f.revisions), "\t"))
+		for _, line := range account.Summary(f.revisions, role) {
+			if line.Meaning != "" {
+				fmt.Fprint(w, "  ")
+			}
+			fmt.Fprint(w, line.Name)
+			for _, count := range line.Counts {
+				fmt.Fprintf(w, "\t%10d", count)
+			}
+			fmt.Fprintf(w, "\t%s\n", line.Meaning)
+		}
+		fmt.Fprintln(w)
+	}
+	_, err = fmt.Fprintln(w, "docs/coverage.md names each rule.")
+	return err
 }

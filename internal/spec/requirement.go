@@ -42,7 +42,7 @@ func (r *Requirement) Link(revision Revision) string {
 	if section == "" || strings.HasPrefix(section, "https://") {
 		return section
 	}
-	return "https://modelcontextprotocol.io/specification/" + string(revision) + "/" + section
+	return revision.Link(section)
 }
 
 // Revisions lists the revisions that have the rule, oldest first.
@@ -56,10 +56,10 @@ func (r *Requirement) HoldsOver(transport wire.Transport) bool {
 	return len(r.Transports) == 0 || slices.Contains(r.Transports, transport)
 }
 
-var (
-	levels = []result.Level{result.Must, result.Should, result.Advice}
-	roles  = []result.Role{result.Server, result.Client}
-)
+// Roles lists the sides that a rule can bind.
+var Roles = []result.Role{result.Server, result.Client}
+
+var levels = []result.Level{result.Must, result.Should, result.Advice}
 
 func readRequirement(node yamlfile.Node) (*Requirement, error) {
 	r := &Requirement{}
@@ -76,8 +76,8 @@ func readRequirement(node yamlfile.Node) (*Requirement, error) {
 		}
 	}
 	for _, role := range r.Roles {
-		if !slices.Contains(roles, role) {
-			return nil, node.Errorf("%w", suggest.Unknown("role", string(role), roles))
+		if !slices.Contains(Roles, role) {
+			return nil, node.Errorf("%w", suggest.Unknown("role", string(role), Roles))
 		}
 	}
 	for revision, level := range r.Level {

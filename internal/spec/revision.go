@@ -48,6 +48,24 @@ var namedRanges = map[string]Range{"all": All, "handshake": Handshake, "stateles
 // Known reports whether the revision is one of Revisions.
 func (r Revision) Known() bool { return slices.Contains(Revisions, r) }
 
+// Link returns the address of a "page#anchor" in the revision.
+func (r Revision) Link(section string) string {
+	return "https://modelcontextprotocol.io/specification/" + string(r) + "/" + section
+}
+
+// Span words some revisions, which are in order.
+func Span(revisions []Revision) string {
+	switch first, last := revisions[0], revisions[len(revisions)-1]; {
+	case len(revisions) == len(Revisions):
+		return "all"
+	case first == last:
+		return string(first)
+	case len(revisions) == len(Range{From: first, To: last}.Revisions()):
+		return string(first + ".." + last)
+	}
+	return string(revisions[0]) + "," + Span(revisions[1:])
+}
+
 // UnmarshalText reads a revision that we know.
 func (r *Revision) UnmarshalText(text []byte) error {
 	if *r = Revision(text); !r.Known() {
