@@ -11,6 +11,8 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/monitor"
+	"github.com/mcp-conform/mcp-conform/internal/oauth/signin"
+	"github.com/mcp-conform/mcp-conform/internal/redact"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
@@ -92,8 +94,24 @@ func (l *link) observe(event *wire.Event) {
 	case event.Kind != wire.Frame || event.From != result.Server:
 	case len(event.Messages()) > 0:
 		l.heard.Store(true)
+		l.judgeLogMessages(event)
 	default:
 		l.noise.Store(event)
+	}
+}
+
+// judgeLogMessages looks for the credentials that we supplied in the log messages of a frame.
+func (l *link) judgeLogMessages(frame *wire.Event) {
+	const id = "logging.no-secrets"
+	for _, message := range frame.Messages() {
+		if message.Method != "notifications/message" || l.run.supplied.Empty() {
+			continue
+		}
+		if name, holds := l.run.supplied.Holds(message.Params.Raw); holds && redact.IsCredentialName(name) && !signin.QuotesProbe(frame.Raw) {
+			l.run.ledger.Violate(id, verdict.Finding{Message: "a log message holds the secret " + name, Subject: name, Evidence: []*wire.Event{frame}})
+		} else {
+			l.run.ledger.Pass(id, "")
+		}
 	}
 }
 

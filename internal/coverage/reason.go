@@ -30,7 +30,7 @@ var Obstacles = []Obstacle{
 	{"no-bound", "The specification gives no number for the rate or the time."},
 	{"cannot-provoke", "It follows an event that the other side cannot cause or see, such as an internal error."},
 	{"unsafe-probe", "The probe would attack or flood the target, or reach beyond it."},
-	{"third-party", "It binds an authorization server or an intermediary."},
+	{"third-party", "It binds an authorization server, an intermediary or a model."},
 	{"other-transport", "It is about transports that the specification does not define."},
 	{"authors", "It binds a program's authors: what they document, adopt or allocate."},
 }

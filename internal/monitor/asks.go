@@ -4,8 +4,10 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -67,8 +69,10 @@ func judgeAsk(s scene, method *spec.Method, params, declared gjson.Result) {
 		if params.Get("tools").Exists() || params.Get("toolChoice").Exists() {
 			need("sampling.tools-declared", "sampling.tools")
 		}
-		if context := params.Get("includeContext"); context.Exists() && context.Str != "none" {
-			need("sampling.context-declared", "sampling.context")
+		if context := params.Get("includeContext"); !context.Exists() || context.Str == "none" {
+			s.pass("sampling.context-avoided")
+		} else if need("sampling.context-declared", "sampling.context") {
+			s.violate("sampling.context-avoided", `includeContext: want "none" or nothing, got %s`, context.Raw)
 		}
 		judgeToolTurns(s, params.Get("messages"))
 	case "elicitation/create":
@@ -84,8 +88,17 @@ func judgeAsk(s scene, method *spec.Method, params, declared gjson.Result) {
 		message := params.Get("message").Str
 		s.check("elicitation.form-has-no-links", !strings.Contains(message, "https://") && !strings.Contains(message, "http://"),
 			"the message of a form holds a URL: %s", message)
+		params.Get("requestedSchema.properties").ForEach(func(name, field gjson.Result) bool {
+			freeText := field.Get("type").Str == "string" && !field.Get("enum").Exists() && !field.Get("oneOf").Exists()
+			return s.check("elicitation.form-has-no-secrets", !freeText || !secretField().MatchString(name.Str), "a form asks for %s", name.Raw)
+		})
 	}
 }
+
+// secretField matches only names that leave no doubt, since a finding is a failure.
+var secretField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(password|passphrase|(api|secret|private)[ _-]?key|(access|api|auth)[ _-]?token|client[ _-]?secret|credit[ _-]?card[ _-]?number|cvv)$`)
+})
 
 // judgeToolTurns holds each tool_use to a next message that has its tool_result, and nothing but results.
 func judgeToolTurns(s scene, messages gjson.Result) {

@@ -79,8 +79,11 @@ func clientResult(request *call, answer *message, typeName string) {
 	answer.subject = request.Method
 	answer.judgeShape("client.result-shape", typeName, "result", answer.Result)
 	if declared := answer.session.client.capabilities; declared.IsObject() {
-		answer.check("client.served-are-declared", spec.Declares(declared, request.method.Capability),
-			"%s was served, but the %s capability is not declared", request.Method, request.method.Capability)
+		used := request.method.Capability
+		if slices.ContainsFunc(answer.Result.Get("content").Array(), func(block gjson.Result) bool { return block.Get("type").Str == "tool_use" }) {
+			used = "sampling.tools"
+		}
+		answer.check("client.served-are-declared", spec.Declares(declared, used), "%s was served, but the %s capability is not declared", request.Method, used)
 	}
 }
 

@@ -178,6 +178,9 @@ func (m *Monitor) exchangeEnd(event *wire.Event) {
 	}
 	delete(m.streams, event.HTTP)
 	for _, request := range s.calls {
+		if request.acknowledged && !request.answered && event.Err == nil {
+			s.sceneOf(m, event).violate("subscriptions.ends-with-result", "the server ended the stream without answering subscriptions/listen")
+		}
 		switch {
 		case request.answered:
 		case s.head == nil || event.Err != nil && !s.spoke:

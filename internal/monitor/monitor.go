@@ -138,6 +138,11 @@ var clientRules = map[string]string{
 	"jsonrpc.single-response":         "client.single-response",
 	"jsonrpc.notification-unanswered": "client.notification-unanswered",
 	"jsonrpc.error-shape":             "client.error-shape",
+	"cancellation.names-own-request":  "client.cancels-own-request",
+	"progress.token-unique":           "client.progress-token-unique",
+	"progress.token-known":            "client.progress-valid",
+	"progress.increases":              "client.progress-valid",
+	"progress.stops":                  "client.progress-valid",
 }
 
 // binding returns the id under which a rule binds here, or "". It asks the catalogue, so that

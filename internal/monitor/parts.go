@@ -3,10 +3,8 @@ package monitor
 import (
 	"cmp"
 	"mime"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,11 +36,14 @@ func (msg *message) judgePart(typeName string, value gjson.Result, place func() 
 		p.check("icons.safe-uri", slices.Contains([]string{"https", "http", "data"}, scheme), ".src", "an https: or data: URI", p.Get("src"))
 	case "Media":
 		id := "content.media-type"
-		if strings.HasPrefix(place().Path, "result.messages") {
+		if p.inPrompt() {
 			id = "prompts.media-type"
 		}
-		mediaType, _, err := mime.ParseMediaType(p.Get("mimeType").Str)
-		p.check(id, err == nil && strings.Contains(mediaType, "/"), ".mimeType", `a MIME type such as "image/png"`, p.Get("mimeType"))
+		p.checkMediaType(id, "mimeType")
+	case "EmbeddedResource":
+		if p.inPrompt() {
+			p.checkMediaType("prompts.resource-media-type", "resource.mimeType")
+		}
 	case "Annotations":
 		if stamp := p.Get("lastModified"); stamp.Exists() {
 			_, err := time.Parse(time.RFC3339, stamp.Str)
@@ -51,6 +52,13 @@ func (msg *message) judgePart(typeName string, value gjson.Result, place func() 
 	case "Root":
 		p.check("client.roots-are-files", strings.HasPrefix(p.Get("uri").Str, "file://"), ".uri", "a file:// URI", p.Get("uri"))
 	}
+}
+
+func (p part) inPrompt() bool { return strings.HasPrefix(p.place().Path, "result.messages") }
+
+func (p part) checkMediaType(id, member string) {
+	mediaType, _, err := mime.ParseMediaType(p.Get(member).Str)
+	p.check(id, err == nil && strings.Contains(mediaType, "/"), "."+member, `a MIME type such as "text/plain" or "image/png"`, p.Get(member))
 }
 
 // check is scene.check for a member of the part. It works out the path only for a finding.
@@ -62,32 +70,4 @@ func (p part) check(id string, kept bool, member, want string, got gjson.Result)
 	place, found := p.place(), p.in.scene
 	found.subject = cmp.Or(found.subject, place.Subject)
 	found.violate(id, "%s%s: want %s, got %s", place.Path, member, want, spec.Show(got))
-}
-
-var (
-	metaKey = sync.OnceValue(func() *regexp.Regexp {
-		const label, name = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`, `[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?`
-		return regexp.MustCompile(`^(` + label + `(\.` + label + `)*/)?(` + name + `)?$`)
-	})
-	traceParent = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-.*)?$`)
-	})
-)
-
-func isMetaKey(name string) bool {
-	switch name {
-	case spec.MetaVersion, spec.MetaCapabilities, spec.MetaClientInfo, spec.MetaServerInfo, spec.MetaProgressToken:
-		return true // nearly every frame has these, and the regexp is slow
-	}
-	return metaKey().MatchString(name)
-}
-
-func (p part) judgeMeta() {
-	p.ForEach(func(name, value gjson.Result) bool {
-		p.check("meta.key-format", isMetaKey(name.Str), "", `keys such as "com.example/name" or "name"`, name)
-		if name.Str == "traceparent" {
-			p.check("meta.trace-context", traceParent().MatchString(value.Str), ".traceparent", "a W3C traceparent", value)
-		}
-		return true
-	})
 }

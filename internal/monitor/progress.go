@@ -1,6 +1,8 @@
 package monitor
 
 import (
+	"net/http"
+
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 )
@@ -18,6 +20,8 @@ type progress struct {
 	overOn uint64
 	// shared says that two requests had the token at once, so that nothing can be said of its reports.
 	shared bool
+	// task says that the request asked for a task, whose reports outlive its stream.
+	task bool
 }
 
 func (c *call) trackProgress() {
@@ -29,9 +33,9 @@ func (c *call) trackProgress() {
 	earlier, used := tokens.get(idKey(token))
 	shared := used && earlier.request != nil && !earlier.request.cancelled
 	if !c.broken {
-		c.check("client.progress-token-unique", !shared, "the progress token %s is that of a request still in flight", token.Raw)
+		c.check("progress.token-unique", !shared, "the progress token %s is that of a request still in flight", token.Raw)
 	}
-	c.progress = &progress{request: c, shared: shared}
+	c.progress = &progress{request: c, shared: shared, task: c.Params.Get("task").Exists()}
 	tokens.put(idKey(token), c.progress)
 }
 
@@ -68,6 +72,9 @@ func judgeProgress(msg *message) {
 	}
 	if request := msg.stream.request(); request != nil && msg.from == result.Server {
 		msg.check("http.stream-related", request.progress == state, "progress came on the stream of another request, %s", request.Method)
+	}
+	if msg.stream != nil && msg.from == result.Server && !state.task {
+		msg.check("http.get-stream-unrelated", msg.stream.Method != http.MethodGet, "a request's progress came on the GET stream")
 	}
 	state.value, state.reported, state.channel = value, true, msg.channel()
 }

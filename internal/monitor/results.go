@@ -43,6 +43,7 @@ func judgeResult(request *call, answer *message) {
 	case typeName == "InputRequiredResult":
 		judgeInputRequired(request, answer)
 	case typeName == "SubscriptionsListenResult":
+		answer.pass("subscriptions.ends-with-result")
 		if answer.judgeShape(shapeRules[typeName], typeName, "result", answer.Result) {
 			answer.judgeSubscriptionID(request)
 		}

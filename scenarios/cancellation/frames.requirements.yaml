@@ -1,8 +1,7 @@
 - id: cancellation.names-own-request
-  roles: [server, client]
   level: {handshake: MUST}
-  rule: A cancellation names a request that its sender issued, and never initialize.
-  fix: Put your own request's id, with its type, in requestId. To give up on initialize, disconnect.
+  rule: A cancellation names a request that the server issued.
+  fix: Put your own request's id, with its type, in requestId. To give up on a client's request, answer it with an error.
   spec: basic/utilities/cancellation#behavior-requirements
   unneeded: it cancelled nothing
 

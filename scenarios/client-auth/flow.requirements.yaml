@@ -121,6 +121,14 @@
   transports: [http]
   untested: *unreached
 
+- id: client.auth-resource-specific
+  level: {2025-06-18..: SHOULD}
+  rule: The resource parameter is as specific as the server's URL or its metadata, with no slash added.
+  fix: Send the resource of the protected resource metadata as it is written. A URL class may add a slash to a bare origin.
+  spec: basic/authorization#canonical-server-uri
+  transports: [http]
+  untested: *unreached
+
 - id: client.auth-scope-from-challenge
   level: {2025-11-25..: SHOULD}
   rule: The client asks for the scopes that the 401 names.

@@ -20,19 +20,21 @@
         check: *answered
       - call:
           method: sampling/createMessage
-          params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16}
+          params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16, _meta: {progressToken: hello}}
         when: {capability: sampling}
         check: *answered
       - call:
           method: elicitation/create
           params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
         when: {revision: 2025-06-18.., capability: elicitation, lacks: target.capabilities.elicitation.url}
-        check: *answered
+        check: &form
+          - client.answers-requests
+          - client.form-mode-served: {$not: {error: {code: {$oneOf: [-32601, -32602]}}}}
       - call:
           method: elicitation/create
           params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
         when: {revision: 2025-11-25, capability: [elicitation.form, elicitation.url]}
-        check: *answered
+        check: *form
       - release: held
 
 - name: requests that the client must refuse

@@ -111,9 +111,9 @@
   unneeded: the client gave no root
 
 - id: client.served-are-declared
-  level: {handshake: MUST}
+  level: MUST
   rule: A client that serves roots, sampling or elicitation declares that capability.
-  fix: Declare it in initialize, or answer the request with error -32601.
+  fix: Declare it in initialize, or from 2026-07-28 in each request's _meta. Otherwise refuse to serve it.
   spec: client/roots#capabilities
   unneeded: the client served no roots, sampling or elicitation
 
@@ -216,3 +216,17 @@
   fix: Copy params.name or params.uri into the header, as =?base64?...?= if it is not plain ASCII.
   spec: basic/transports/streamable-http#standard-request-headers
   untested: the client used no tool, prompt or resource
+
+- id: client.cancels-own-request
+  level: MUST
+  rule: A cancellation names a request that the client issued, and never initialize.
+  fix: Put your own request's id, with its type, in requestId. To give up on initialize, disconnect.
+  spec: {handshake: "basic/utilities/cancellation#behavior-requirements", stateless: "basic/patterns/cancellation#behavior-requirements"}
+  unneeded: the client cancelled nothing
+
+- id: client.progress-valid
+  level: {handshake: MUST}
+  rule: The client's progress is under a token that the server gave, increases, and stops with the response.
+  fix: Copy _meta.progressToken from the server's request, and report only rising values while it is in flight.
+  spec: basic/utilities/progress#behavior-requirements
+  unneeded: the client reported no progress

@@ -39,3 +39,10 @@
   fix: Give each one mode "url", a message, a url and an elicitationId. Use the code for nothing else.
   spec: client/elicitation#url-elicitation-required-error
   unneeded: the server never sent error -32042
+
+- id: elicitation.form-has-no-secrets
+  level: {2025-06-18..: MUST}
+  rule: A form has no field for a password, a key, an access token or a credit card.
+  fix: Take the secret from the server's configuration or, from 2025-11-25, ask for it on a page of your own in URL mode.
+  spec: client/elicitation#user-interaction-model
+  unneeded: the server asked for no form

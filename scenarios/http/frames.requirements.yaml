@@ -51,3 +51,11 @@
   fix: Keep each response stream with its request, not in a variable that the next request overwrites.
   spec: {handshake: "basic/transports#sending-messages-to-the-server", stateless: "basic/transports/streamable-http#receiving-messages"}
   unneeded: the server reported no progress
+
+- id: http.get-stream-unrelated
+  level: {2025-03-26..2025-11-25: SHOULD}
+  transports: [http]
+  rule: A request's progress does not come on the GET stream.
+  fix: Send it on the event stream that answers the request. Most SDKs do if it is sent through the request's context.
+  spec: basic/transports#listening-for-messages-from-the-server
+  unneeded: the server reported no progress

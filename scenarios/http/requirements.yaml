@@ -33,12 +33,11 @@
     stateless: basic/transports/streamable-http#sending-messages
 
 - id: http.concurrent-requests
-  level: MUST
+  level: {2025-03-26..: MUST}
   transports: [http]
   rule: Requests that are in flight together are each answered on their own POST.
   fix: Keep the response writer with the request's id, not in one variable for the session.
   spec: &sending
-    2024-11-05: https://modelcontextprotocol.io/specification/2025-03-26/basic/transports#sending-messages-to-the-server
     2025-03-26..2025-11-25: basic/transports#sending-messages-to-the-server
     stateless: basic/transports/streamable-http#receiving-messages
 

@@ -13,3 +13,10 @@
   rule: A log level that does not exist gives error -32602.
   fix: Check the level against the eight names, and return -32602 for any other.
   spec: server/utilities/logging#error-handling
+
+- id: logging.no-secrets
+  level: MUST
+  rule: Log messages hold no token, password or API key that the server was given.
+  fix: Leave credentials out of notifications/message, or mask them. Hosts show and store what it says.
+  spec: server/utilities/logging#security
+  unneeded: the server was given no secret, or sent no log message

@@ -6,13 +6,21 @@
   spec: basic#_meta
   unneeded: it sent no _meta
 
+- id: meta.prefix-reversed
+  roles: [server, client]
+  level: {2025-11-25..: SHOULD}
+  rule: A domain in the prefix of a _meta key is in reverse order.
+  fix: Write "com.example/name", not "example.com/name".
+  spec: basic#_meta
+  unneeded: it sent no _meta key with a prefix
+
 - id: meta.trace-context
   roles: [server, client]
   level: {stateless: MUST}
-  rule: A traceparent in _meta has the W3C Trace Context format.
-  fix: "Let an OpenTelemetry propagator write it: version, trace id, parent id and flags, in lower-case hex."
+  rule: A traceparent, tracestate or baggage in _meta has its W3C format.
+  fix: "Let an OpenTelemetry propagator write them, as text: version, trace id, parent id and flags in lower-case hex, and lists of key=value."
   spec: basic#_meta
-  unneeded: it sent no traceparent
+  unneeded: it sent no trace context
 
 - id: meta.server-info
   level: {stateless: SHOULD}

@@ -18,3 +18,10 @@
   fix: Stop the timer, and wait for pending notifications, before sending the response.
   spec: {handshake: "basic/utilities/progress#implementation-notes", stateless: "basic/patterns/progress#implementation-notes"}
   unneeded: the server reported no progress
+
+- id: progress.token-unique
+  level: {handshake: MUST}
+  rule: No two of the server's requests in flight have the same progress token.
+  fix: Use the request's id as its token.
+  spec: basic/utilities/progress#progress-flow
+  unneeded: the server asked for no progress

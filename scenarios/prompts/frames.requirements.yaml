@@ -20,3 +20,10 @@
   fix: Give the whole type, such as "image/png", not "png".
   spec: server/prompts#image-content
   unneeded: no prompt held an image or audio
+
+- id: prompts.resource-media-type
+  level: MUST
+  rule: A resource that a prompt embeds has a valid MIME type.
+  fix: Give it a mimeType such as "text/plain". The schema lets it be left out, but the text on prompts does not.
+  spec: server/prompts#embedded-resources
+  unneeded: no prompt embedded a resource

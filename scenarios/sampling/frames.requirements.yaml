@@ -25,3 +25,10 @@
   fix: After an assistant message with tool_use blocks, add one user message with a tool_result for each id.
   spec: client/sampling#tool-use-and-result-balance
   unneeded: no sampling request held a tool use
+
+- id: sampling.context-avoided
+  level: {2025-11-25..: SHOULD}
+  rule: A sampling request does not use the deprecated values of includeContext.
+  fix: Leave includeContext out, and put what the model needs in the messages.
+  spec: client/sampling#capabilities
+  unneeded: the server asked for no sampling

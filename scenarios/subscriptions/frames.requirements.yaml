@@ -18,3 +18,11 @@
   fix: Keep the filter of each subscriptions/listen request, and send a change only to those that name it.
   spec: basic/patterns/subscriptions#opening-a-stream
   unneeded: the server sent no change notification
+
+- id: subscriptions.ends-with-result
+  level: {stateless: SHOULD}
+  transports: [http]
+  rule: A server that ends a subscription answers its request before it closes the stream.
+  fix: Send the result of subscriptions/listen first. Without it, the client takes the end for a lost connection.
+  spec: basic/patterns/subscriptions#graceful-closure
+  unneeded: the server ended no subscription

@@ -112,8 +112,13 @@ func (s *Server) judgeResource(v *visit, id, request, resource string) {
 	if v.judge(id, resource != "", "%s has no resource parameter", request) && s.told.url != nil {
 		// A client that takes up the metadata's own false claim has one fault, judged where that is the point.
 		_, falsified := s.config.ResourceMetadata["resource"]
-		v.judge(ruleCanonical, falsified || oauth.Identifies(resource, s.told.url),
+		canonical := v.judge(ruleCanonical, falsified || oauth.Identifies(resource, s.told.url),
 			"resource: want the server's URL, with no fragment, got %q", resource)
+		if canonical && !falsified {
+			path := oauth.Parse(resource).Path
+			v.judge(ruleSpecific, path == s.told.url.Path || path == "" && s.config.ResourceMetadataAt == "root",
+				"resource: want the server's URL or the metadata's resource, with no slash added, got %q", resource)
+		}
 	}
 }
 

@@ -83,7 +83,7 @@ var Judges = []string{
 	ruleResourceOrder, ruleServerOrder, ruleVersionHeader,
 	ruleWellFormed, ruleRedirectSecure, ruleRedirectRegistered, ruleApplicationType, ruleNative, ruleRefreshGrant,
 	ruleDocumentUsed, ruleDocumentURL, ruleDocumentOffered, ruleBinding,
-	rulePKCE, ruleS256, ruleState, ruleResource, ruleResourceOnRefresh, ruleCanonical,
+	rulePKCE, ruleS256, ruleState, ruleResource, ruleResourceOnRefresh, ruleCanonical, ruleSpecific,
 	ruleScopeChallenge, ruleScopeMetadata, ruleScopeOmitted, ruleOffline, ruleStepUp, ruleScopesKept, ruleRetryLimit,
 	ruleTokenMethod, ruleRotation, ruleCredentials, ruleAssertion,
 	ruleBearer, ruleQuery, ruleIssued,
@@ -109,6 +109,7 @@ const (
 	ruleResource           = "client.auth-resource-sent"
 	ruleResourceOnRefresh  = "client.auth-resource-sent-on-refresh"
 	ruleCanonical          = "client.auth-resource-canonical"
+	ruleSpecific           = "client.auth-resource-specific"
 	ruleScopeChallenge     = "client.auth-scope-from-challenge"
 	ruleScopeMetadata      = "client.auth-scope-from-metadata"
 	ruleScopeOmitted       = "client.auth-scope-omitted"

@@ -1,0 +1,64 @@
+package monitor
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+var (
+	metaKey = sync.OnceValue(func() *regexp.Regexp {
+		const label, name = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`, `[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?`
+		return regexp.MustCompile(`^(` + label + `(\.` + label + `)*/)?(` + name + `)?$`)
+	})
+	traceParent = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-.*)?$`)
+	})
+	// tracePairs is what tracestate and baggage have in common: a list of key=value.
+	tracePairs = sync.OnceValue(func() *regexp.Regexp {
+		const member = `[ \t]*([^\s=,;"{}]+[ \t]*=[^,]*)?`
+		return regexp.MustCompile(`^` + member + `(,` + member + `)*$`)
+	})
+)
+
+func isMetaKey(name string) bool {
+	switch name {
+	case spec.MetaVersion, spec.MetaCapabilities, spec.MetaClientInfo, spec.MetaServerInfo, spec.MetaProgressToken:
+		return true // nearly every frame has these, and the regexp is slow
+	}
+	return metaKey().MatchString(name)
+}
+
+func (p part) judgeMeta() {
+	p.ForEach(func(name, value gjson.Result) bool {
+		wellFormed := isMetaKey(name.Str)
+		p.check("meta.key-format", wellFormed, "", `keys such as "com.example/name" or "name"`, name)
+		if prefix, _, prefixed := strings.Cut(name.Str, "/"); prefixed && wellFormed {
+			p.check("meta.prefix-reversed", !isForwardDomain(prefix), "", `a prefix such as "com.example/"`, name)
+		}
+		switch name.Str {
+		case "traceparent":
+			p.check("meta.trace-context", traceParent().MatchString(value.Str), ".traceparent", "a W3C traceparent", value)
+		case "tracestate", "baggage":
+			p.check("meta.trace-context", value.Type == gjson.String && tracePairs().MatchString(value.Str), "."+name.Str, `text such as "a=1,b=2"`, value)
+		}
+		return true
+	})
+}
+
+// isForwardDomain reports whether a prefix can only be a domain in its usual order. So many
+// words are top-level domains that only the commonest count as a sign at its end.
+func isForwardDomain(prefix string) bool {
+	first, rest, dotted := strings.Cut(strings.ToLower(prefix), ".")
+	if last := rest[strings.LastIndex(rest, ".")+1:]; !dotted || !slices.Contains([]string{"com", "org", "net", "io", "dev", "ai"}, last) {
+		return false
+	}
+	_, topLevel := publicsuffix.PublicSuffix("example." + first)
+	return !topLevel
+}

@@ -1,0 +1,61 @@
+package probes
+
+import (
+	"context"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+)
+
+const listsUnaffected = "capabilities.lists-unaffected"
+
+func init() { register("lists-again", action{judges: []string{listsUnaffected}, run: relist}) }
+
+// relist holds each list's first page, on a connection that has been used, to the survey's.
+func relist(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, listing := range t.served() {
+		if !t.offers(listing.Method) {
+			continue
+		}
+		used, err := play.Call(ctx, listing.Method, nil)
+		if err != nil {
+			return err
+		}
+		if listing.startsWith(used) {
+			ruleOf(play, listsUnaffected).pass("")
+		} else if err := t.explainChange(ctx, play, listing, used); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Listing) startsWith(page *script.Reply) bool {
+	return page.Result.Exists() && sameSet(l.keys(l.Pages[0]), l.keys(page))
+}
+
+// explainChange tells a side effect from a change over time, which is lawful. It blames the
+// connection only if a new one has the old list.
+func (t *Target) explainChange(ctx context.Context, play *script.Play, listing *Listing, used *script.Reply) error {
+	unaffected := ruleOf(play, listsUnaffected).about(listing.Method)
+	if !used.Result.Exists() {
+		unaffected.untested(listing.Method + " got " + used.Observed() + " the second time")
+		return nil
+	}
+	other, done, err := t.Connect(ctx, play)
+	if err != nil {
+		return err
+	}
+	defer done()
+	unused, err := other.Call(ctx, listing.Method, nil)
+	if err != nil {
+		return err
+	}
+	if listing.startsWith(unused) {
+		unaffected.violate(listing.Method+" changed on a connection that had served other requests, but not on a new one", "", used, unused)
+	} else {
+		unaffected.untested(listing.Method + " changed over time")
+	}
+	return nil
+}
