@@ -319,7 +319,7 @@
     - {in: 2025-06-18.., at: basic/authorization#resource-parameter-implementation, must: 2}
 - rule: That URI is as specific as it can be, with no needless slash at its end.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.auth-resource-specific]
   stated:
     - {in: 2025-06-18.., at: basic/authorization#canonical-server-uri, should: 2}
 - rule: A resource's scheme and host are accepted in upper case.

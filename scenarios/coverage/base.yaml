@@ -272,7 +272,7 @@
     - {in: 2025-06-18.., at: basic#_meta, must: 3}
 - rule: A _meta prefix is in reverse DNS order.
   roles: [server, client]
-  reason: not-yet-checked
+  checks: [meta.prefix-reversed]
   stated:
     - {in: 2025-11-25.., at: basic#_meta, should: 1}
 - rule: Each request has the version and the client's capabilities in its _meta.

@@ -1,7 +1,6 @@
 - rule: A client that serves roots, sampling or elicitation declares that.
   roles: [client]
   checks: [client.served-are-declared]
-  reason: not-yet-checked
   stated:
     - {in: all, at: client/roots#capabilities, must: 1}
     - {in: all, at: client/sampling#capabilities, must: 1}
@@ -49,7 +48,7 @@
     - {in: all, at: client/sampling#security-considerations, should: 1}
 - rule: A client that takes tools in sampling declares sampling.tools.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.served-are-declared]
   stated:
     - {in: 2025-11-25.., at: client/sampling#tools-in-sampling, must: 1}
 - rule: Tools are offered only to a client that declared sampling.tools.
@@ -59,7 +58,7 @@
     - {in: 2025-11-25.., at: client/sampling#tools-in-sampling, must: 1}
 - rule: includeContext is left at none.
   roles: [server]
-  reason: not-yet-checked
+  checks: [sampling.context-avoided]
   stated:
     - {in: 2025-11-25.., at: client/sampling#capabilities, should: 1}
 - rule: Context is asked for only if the client declared sampling.context.
@@ -76,7 +75,7 @@
     - {in: 2025-11-25.., at: client/sampling#security-considerations, must: 1}
 - rule: The model uses a tool, or none, as toolChoice says.
   roles: [client]
-  reason: not-yet-checked
+  reason: third-party
   stated:
     - {in: 2025-11-25.., at: client/sampling#tool-choice-modes, must: 2}
 - rule: A sampling message has a role and content.
@@ -122,7 +121,7 @@
     - {in: ..2025-11-25, at: client/sampling#error-handling, should: 1}
 - rule: A form asks for no password, key or other secret.
   roles: [server]
-  reason: not-yet-checked
+  checks: [elicitation.form-has-no-secrets]
   stated:
     - {in: 2025-06-18, at: client/elicitation#user-interaction-model, must: 1}
     - {in: 2025-06-18, at: client/elicitation#security-considerations, must: 1}
@@ -138,6 +137,7 @@
     - {in: 2025-11-25.., at: client/elicitation#security-considerations, must: 1, should: 3}
 - rule: A client that declares elicitation supports a mode, and takes a request with none for a form.
   roles: [client]
+  checks: [client.form-mode-served]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25.., at: client/elicitation#capabilities, must: 1}
@@ -259,7 +259,7 @@
     - {in: 2025-11-25, at: client/elicitation#completion-notifications-for-url-mode-elicitation, must: 2}
 - rule: A completion with an unknown id is ignored.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.unknown-completion-ignored]
   stated:
     - {in: 2025-11-25, at: client/elicitation#completion-notifications-for-url-mode-elicitation, must: 1}
 - rule: Error -32042 lists URL elicitations, each with an id.

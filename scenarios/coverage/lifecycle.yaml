@@ -61,7 +61,7 @@
     - {in: 2025-06-18..2025-11-25, at: basic/lifecycle#operation, uncounted: MUST}
 - rule: Prompts are used only as the capabilities allow.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.prompts-capability-respected]
   stated:
     - {in: 2026-07-28, at: server/prompts#implementation-considerations, should: 1}
 - rule: The client ends a stdio server by closing its input, and waits before it uses force.

@@ -29,11 +29,16 @@
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#server-requirements-basic-workflow, must: 3}
     - {in: 2026-07-28, at: basic/patterns/mrtr#security-considerations, must: 1}
-- rule: requestState is bound to its user, its request and an expiry.
+- rule: requestState is bound to its request.
   roles: [server]
-  reason: meaning
+  reason: not-yet-checked
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#server-requirements-basic-workflow, should: 1}
+- rule: requestState is bound to its user, and expires.
+  roles: [server]
+  reason: no-bound
+  stated:
+    - {in: 2026-07-28, at: basic/patterns/mrtr#server-requirements-basic-workflow, uncounted: SHOULD}
 - rule: State that may be used only once is enforced as such.
   roles: [server]
   reason: meaning
@@ -115,7 +120,7 @@
     - {in: 2026-07-28, at: basic/transports/stdio#receiving-messages, must: 1}
 - rule: A server that ends a subscription answers its request first.
   roles: [server]
-  reason: not-yet-checked
+  checks: [subscriptions.ends-with-result]
   stated:
     - {in: 2026-07-28, at: basic/patterns/subscriptions#cancellation, should: 1}
     - {in: 2026-07-28, at: basic/patterns/subscriptions#graceful-closure, should: 1}
@@ -134,7 +139,7 @@
     - {in: 2026-07-28, at: basic/transports/stdio#cancellation, must: 1}
 - rule: A server that tears a subscription down sends notifications/cancelled for it.
   roles: [server]
-  reason: cannot-provoke
+  reason: not-yet-checked
   stated:
     - {in: 2026-07-28, at: basic/patterns/cancellation, must: 1}
 - rule: The server sends notifications/cancelled for nothing but a subscription.
@@ -145,12 +150,12 @@
     - {in: 2026-07-28, at: basic/patterns/cancellation#behavior-requirements, must: 1}
 - rule: A cancellation names a request that its sender issued, and never initialize.
   roles: [server, client]
-  checks: [cancellation.names-own-request]
+  checks: [cancellation.names-own-request, client.cancels-own-request]
   stated:
     - {in: ..2025-11-25, at: basic/utilities/cancellation#behavior-requirements, must: 2}
 - rule: A client's cancellation names a request that it issued.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.cancels-own-request]
   stated:
     - {in: 2026-07-28, at: basic/patterns/cancellation#behavior-requirements, must: 1}
 - rule: A task is cancelled with tasks/cancel, not with a notification.
@@ -173,7 +178,7 @@
     - {in: ..2025-11-25, at: basic/utilities/cancellation#behavior-requirements, uncounted: SHOULD}
 - rule: Over HTTP, a disconnect cancels the request.
   roles: [server]
-  reason: not-yet-checked
+  reason: internal
   stated:
     - {in: 2026-07-28, at: basic/patterns/cancellation#transport-specific-cancellation, must: 1}
     - {in: 2026-07-28, at: basic/transports/streamable-http#cancellation, must: 1}
@@ -209,7 +214,7 @@
     - {in: 2026-07-28, at: basic/patterns/cancellation#error-handling, should: 1}
 - rule: A client ignores an invalid cancellation.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.invalid-cancellation-ignored]
   stated:
     - {in: ..2025-11-25, at: basic/utilities/cancellation#error-handling, uncounted: SHOULD}
     - {in: 2026-07-28, at: basic/patterns/cancellation#error-handling, uncounted: SHOULD}
@@ -227,7 +232,7 @@
     - {in: 2026-07-28, at: basic/patterns/progress#progress-flow, must: 1}
 - rule: A server's progress tokens are unique among its requests in flight.
   roles: [server]
-  reason: not-yet-checked
+  checks: [progress.token-unique]
   stated:
     - {in: ..2025-11-25, at: basic/utilities/progress#progress-flow, uncounted: MUST}
 - rule: The server's progress values increase.
@@ -256,7 +261,7 @@
     - {in: 2026-07-28, at: basic/patterns/progress#implementation-notes, must: 1}
 - rule: A client's progress is under a live token, increases, and stops at the end.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.progress-valid]
   stated:
     - {in: ..2025-11-25, at: basic/utilities/progress#behavior-requirements, uncounted: MUST}
 - rule: A task reports progress under its first request's token.

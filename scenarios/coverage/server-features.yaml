@@ -19,13 +19,18 @@
     - {in: 2026-07-28, at: server/tools#capabilities, must: 1}
     - {in: 2026-07-28, at: server/resources#capabilities, must: 1}
     - {in: 2026-07-28, at: server/prompts#capabilities, must: 1}
-- rule: A list does not vary with the connection.
+- rule: A list does not change as a side effect of other requests.
   roles: [server]
-  reason: not-yet-checked
+  checks: [capabilities.lists-unaffected]
   stated:
     - {in: 2026-07-28, at: server/tools#capabilities, must: 1}
     - {in: 2026-07-28, at: server/resources#capabilities, must: 1}
     - {in: 2026-07-28, at: server/prompts#capabilities, must: 1}
+- rule: A list is the same on every connection.
+  roles: [server]
+  reason: not-yet-checked
+  stated:
+    - {in: 2026-07-28, at: server/tools#capabilities, uncounted: MUST}
 - rule: Tools are listed in a steady order.
   roles: [server]
   checks: [pagination.stable-order]
@@ -175,7 +180,7 @@
     - {in: 2025-03-26.., at: server/prompts#audio-content, must: 1}
 - rule: An embedded resource has a URI, a MIME type, and text or a blob.
   roles: [server]
-  checks: [prompts.get-result-shape]
+  checks: [prompts.get-result-shape, prompts.resource-media-type]
   stated:
     - {in: all, at: server/prompts#embedded-resources, must: 1}
 - rule: An unknown prompt gets error -32602.
@@ -240,7 +245,7 @@
     - {in: all, at: server/utilities/logging#implementation-considerations, should: 1}
 - rule: Log messages hold no credentials.
   roles: [server]
-  reason: not-yet-checked
+  checks: [logging.no-secrets]
   stated:
     - {in: all, at: server/utilities/logging#security, must: 1}
 - rule: Log messages hold no personal data, and no details that aid an attack.
@@ -310,7 +315,7 @@
     - {in: 2026-07-28, at: server/utilities/caching#interaction-with-pagination, should: 1}
 - rule: ttlMs is not a polling interval.
   roles: [client]
-  reason: not-yet-checked
+  reason: internal
   stated:
     - {in: 2026-07-28, at: server/utilities/caching#freshness-calculation, should: 1}
 - rule: A client that polls uses jitter and backoff.

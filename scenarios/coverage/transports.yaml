@@ -216,7 +216,7 @@
     - {in: 2025-03-26..2025-11-25, at: basic/transports#listening-for-messages-from-the-server, must: 1}
 - rule: What comes on the GET stream is unrelated to requests in flight.
   roles: [server]
-  reason: not-yet-checked
+  checks: [http.get-stream-unrelated]
   stated:
     - {in: 2025-03-26..2025-11-25, at: basic/transports#listening-for-messages-from-the-server, should: 1}
 - rule: The GET stream carries no response, unless it resumes a request.
