@@ -298,7 +298,7 @@
     - {in: 2026-07-28, at: basic#_meta, should: 1}
 - rule: A missing client capability gives error -32021 with what is needed, and status 400.
   roles: [server]
-  checks: [capabilities.missing-error-shape]
+  checks: [capabilities.missing-error-shape, capabilities.missing-reported]
   stated:
     - {in: 2026-07-28, at: basic#_meta, must: 2}
 - rule: Each result names the server.

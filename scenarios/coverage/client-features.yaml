@@ -191,7 +191,7 @@
     - {in: 2025-11-25.., at: client/elicitation#understanding-the-distinction, must: 2}
 - rule: The server copes when an elicitation is declined, cancelled or fails.
   roles: [server]
-  reason: not-yet-checked
+  checks: [elicitation.refusal-handled]
   stated:
     - {in: 2026-07-28, at: client/elicitation#error-handling, must: 1, should: 1}
 - rule: Error -32042 is used when a URL elicitation is needed, and only then.

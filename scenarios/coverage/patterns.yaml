@@ -25,13 +25,13 @@
     - {in: 2026-07-28, at: basic/patterns/mrtr#server-requirements-basic-workflow, must: 3}
 - rule: "requestState is treated as hostile: where it matters, it is protected and refused if altered."
   roles: [server]
-  reason: not-yet-checked
+  checks: [input.tampered-state-refused]
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#server-requirements-basic-workflow, must: 3}
     - {in: 2026-07-28, at: basic/patterns/mrtr#security-considerations, must: 1}
 - rule: requestState is bound to its request.
   roles: [server]
-  reason: not-yet-checked
+  checks: [input.state-bound-to-request]
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#server-requirements-basic-workflow, should: 1}
 - rule: requestState is bound to its user, and expires.
@@ -79,17 +79,17 @@
     - {in: 2026-07-28, at: server/tools#input-required-tool-results, must: 1}
 - rule: Malformed inputResponses get an error.
   roles: [server]
-  reason: not-yet-checked
+  checks: [input.responses-validated]
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#error-handling, should: 2}
 - rule: Unexpected inputResponses are ignored.
   roles: [server]
-  reason: not-yet-checked
+  checks: [input.extra-ignored]
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#error-handling, should: 1}
 - rule: A missing input is asked for again.
   roles: [server]
-  reason: not-yet-checked
+  checks: [input.missing-asked-again]
   stated:
     - {in: 2026-07-28, at: basic/patterns/mrtr#error-handling, should: 1}
 - rule: A subscription carries only the notifications that it asked for.
@@ -163,9 +163,9 @@
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/cancellation#behavior-requirements, must: 1}
-- rule: A server stops a cancelled request, and does not answer it.
+- rule: A server stops a cancelled request, and sends nothing more for it.
   roles: [server]
-  reason: not-yet-checked
+  checks: [cancellation.call-stops, cancellation.nothing-further]
   stated:
     - {in: ..2025-11-25, at: basic/utilities/cancellation#behavior-requirements, should: 1}
     - {in: 2026-07-28, at: basic/patterns/cancellation#behavior-requirements, should: 1}

@@ -38,7 +38,7 @@
     - {in: 2026-07-28, at: server/tools#capabilities, should: 1}
 - rule: A change of the tools is announced.
   roles: [server]
-  reason: not-yet-checked
+  checks: [tools.change-announced]
   stated:
     - {in: all, at: server/tools#list-changed-notification, should: 1}
 - rule: Annotations from an untrusted server are not trusted.
@@ -119,7 +119,7 @@
     - {in: all, at: server/tools#security-considerations, uncounted: MUST}
 - rule: A change of the resources is announced.
   roles: [server]
-  reason: not-yet-checked
+  checks: [resources.change-announced]
   stated:
     - {in: all, at: server/resources#list-changed-notification, should: 1}
 - rule: An https URI is used only for what the client can fetch by itself.
@@ -169,7 +169,7 @@
     - {in: 2026-07-28, at: server/resources#security-considerations, must: 1}
 - rule: A change of the prompts is announced.
   roles: [server]
-  reason: not-yet-checked
+  checks: [prompts.change-announced]
   stated:
     - {in: all, at: server/prompts#list-changed-notification, should: 1}
 - rule: Images and audio are Base64, with a valid MIME type.

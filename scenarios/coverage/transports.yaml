@@ -172,7 +172,7 @@
     - {in: 2025-03-26..2025-06-18, at: basic/transports#resumability-and-redelivery, should: 1}
 - rule: A server that closes a stream's connection early sends retry first.
   roles: [server]
-  reason: not-yet-checked
+  checks: [http.retry-before-close]
   stated:
     - {in: 2025-11-25, at: basic/transports#sending-messages-to-the-server, should: 1}
     - {in: 2025-11-25, at: basic/transports#listening-for-messages-from-the-server, should: 1}
@@ -183,7 +183,7 @@
     - {in: 2025-11-25, at: basic/transports#sending-messages-to-the-server, must: 1}
 - rule: A request's stream carries its response before it ends.
   roles: [server]
-  checks: [jsonrpc.request-answered]
+  checks: [jsonrpc.request-answered, http.stream-resumed]
   stated:
     - {in: 2025-03-26..2025-06-18, at: basic/transports#sending-messages-to-the-server, should: 2}
     - {in: 2025-11-25, at: basic/transports#sending-messages-to-the-server, should: 1}
@@ -241,7 +241,7 @@
     - {in: 2025-11-25, at: basic/transports#resumability-and-redelivery, should: 1}
 - rule: A resumed stream replays nothing of another stream.
   roles: [server]
-  reason: not-yet-checked
+  checks: [http.replay-own-stream]
   stated:
     - {in: 2025-03-26..2025-11-25, at: basic/transports#resumability-and-redelivery, must: 1}
 - rule: Session ids are unique and cannot be guessed.
@@ -387,7 +387,7 @@
     - {in: 2026-07-28, at: basic/transports/streamable-http#server-validation, should: 2}
 - rule: An Mcp-Param header that is missing, invalid or unlike its argument is refused.
   roles: [server]
-  checks: [http.param-header-matches]
+  checks: [http.param-header-matches, http.param-header-base64]
   stated:
     - {in: 2026-07-28, at: basic/transports/streamable-http#server-behavior-for-custom-headers, must: 5}
 - rule: No Mcp-Param header is expected for a null or absent argument.
