@@ -114,7 +114,11 @@ func (t terminal) changes(changes []diff.Change, commonRuns string) {
 	}
 	t.line(t.paint(standingStyles[look.standing], look.heading))
 	for _, change := range changes {
-		t.paragraph("  ", padded(Sanitize(change.What), width)+"  ", joined("   ", describe(change), strings.TrimPrefix(runsOf(change), commonRuns)))
+		text := describe(change)
+		if commonRuns == "" {
+			text += "   [" + runsOf(change) + "]"
+		}
+		t.paragraph("  ", padded(Sanitize(change.What), width)+"  ", text)
 		if change.Finding != nil {
 			f := &finding{Check: *change.Finding, standing: standingOf(change.Finding)}
 			t.paragraph(indent, "", f.Rule)

@@ -33,6 +33,8 @@ type run struct {
 	*result.Run
 	place string
 	core  tally
+	// apart counts the checks of extensions and hosts.
+	apart tally
 }
 
 // finding is a check that is shown by itself, with every run of its target in which it stands the same.
@@ -112,14 +114,16 @@ func (t *target) gather() {
 		for host, check := range reported(r.Run) {
 			s := standingOf(check)
 			counts := !s.isShown() || show(r, host, check, s)
+			if sectionOf(host, check) == "" {
+				r.core[s]++
+			} else {
+				r.apart[s]++
+			}
 			if host != "" {
 				continue
 			}
 			if counts {
 				t.tallyOf(check.Extension)[s]++
-			}
-			if check.Extension == "" {
-				r.core[s]++
 			}
 			if check.BlockedBy != "" {
 				blocks[check.BlockedBy] = append(blocks[check.BlockedBy], check.ID)
@@ -201,5 +205,12 @@ func (r *run) verdict() (text string, s standing) {
 	case r.Unspoken != "":
 		return "not spoken", skipped
 	}
-	return cmp.Or(r.core.upTo(accepted), r.core.phrase(passed), "nothing tested"), r.core.worst()
+	s = r.core.worst()
+	if gravest := r.apart.worst(); gravest < min(s, passed) {
+		return r.apart.phrase(gravest) + " outside the core", gravest
+	}
+	if s == failed {
+		return joined(", ", r.core.phrase(failed), r.core.phrase(warned)), s
+	}
+	return cmp.Or(r.core.upTo(min(s, passed)), "nothing tested"), s
 }

@@ -113,8 +113,9 @@ func (p *page) target(t *target) pageTarget {
 	for _, f := range t.findings {
 		next := pageFinding{pageRow: rowOf(&f.Check, f.standing, f.section(), joined(" — ", f.Message, f.Source)).visible(), Places: allVisible(f.places)}
 		for _, line := range f.Evidence {
-			line.Text = visibleLines(line.Text)
-			next.Evidence = append(next.Evidence, line)
+			next.Evidence = append(next.Evidence, result.Evidence{
+				From: result.Role(visible(string(line.From))), Kind: result.EvidenceKind(visible(string(line.Kind))), Text: visibleLines(line.Text),
+			})
 		}
 		for _, line := range f.details() {
 			line.Text = visibleLines(line.Text)

@@ -33,7 +33,13 @@ func encodeJSON(out *bytes.Buffer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	hidden := func(r rune) bool { return r != '\n' && isHidden(r) }
+	// Two hashes may start a command to a CI runner.
+	var previous rune
+	hidden := func(r rune) bool {
+		repeated := r == '#' && previous == '#'
+		previous = r
+		return repeated || r != '\n' && isHidden(r)
+	}
 	first := bytes.IndexFunc(out.Bytes()[start:], func(r rune) bool { return r == utf8.RuneError || hidden(r) })
 	if first < 0 {
 		return nil

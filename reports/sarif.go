@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
@@ -65,12 +66,16 @@ func sarifResult(t *target, f *finding, rule int, options Options) object {
 	if file == "" {
 		file, line = "mcp-conform/"+strings.Map(fileNameRune, t.name), 1
 	}
+	address := url.URL{Path: file}
+	if filepath.IsAbs(file) {
+		address = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}
+	}
 	identity := sha256.Sum256([]byte(joined("\n", t.name, string(t.role), f.section(), f.ID, f.standing.String())))
 	return object{
 		"ruleId": Sanitize(f.ID), "ruleIndex": rule, "level": f.severity(options),
 		"message": sarifMessage(joined(": ", t.name, f.section(), f.headline()) + "\n\n" + f.text()),
 		"locations": []object{{"physicalLocation": object{
-			"artifactLocation": object{"uri": (&url.URL{Path: file}).String()},
+			"artifactLocation": object{"uri": address.String()},
 			"region":           object{"startLine": line},
 		}}},
 		"partialFingerprints": object{"primaryLocationLineHash": fmt.Sprintf("%x:1", identity[:8])},

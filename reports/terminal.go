@@ -77,8 +77,10 @@ func (t terminal) target(each *target) {
 	}
 	for _, r := range each.runs {
 		text, s := r.verdict()
-		if r.Error == "" {
-			text = cmp.Or(labelled("not spoken: ", r.Unspoken), r.core.upTo(untested), text)
+		if r.Unspoken != "" {
+			text += ": " + r.Unspoken
+		} else if r.Error == "" && r.core.worst() <= untested {
+			text, s = r.core.upTo(untested), r.core.worst()
 		}
 		t.line("  ", Sanitize(padded(r.place, width)), "  ", t.paint(standingStyles[s], text))
 		if t.Verbose {
