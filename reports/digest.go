@@ -13,8 +13,6 @@ import (
 type digest struct {
 	report  *result.Report
 	targets []*target
-	// places are the matrix's columns: each revision and transport that some run has.
-	places []string
 }
 
 // target gathers the runs of one target.
@@ -78,9 +76,7 @@ func digestOf(report *result.Report) *digest {
 			d.targets = append(d.targets, byName[key])
 		}
 		byName[key].runs = append(byName[key].runs, next)
-		d.places = append(d.places, next.place)
 	}
-	d.places = distinct(d.places)
 	for _, t := range d.targets {
 		t.gather()
 	}
@@ -185,32 +181,4 @@ func (t *target) title() string {
 		}
 	}
 	return t.name
-}
-
-// cell returns the target's run in a column of the matrix, or nil.
-func (t *target) cell(place string) *run {
-	if i := slices.IndexFunc(t.runs, func(r *run) bool { return r.place == place }); i >= 0 {
-		return t.runs[i]
-	}
-	return nil
-}
-
-// verdict words a run in a few words, for a cell of the matrix.
-func (r *run) verdict() (text string, s standing) {
-	switch {
-	case r.Error != "":
-		return "could not run", failed
-	case r.Unspoken != "" && r.Demanded:
-		return "not spoken", failed
-	case r.Unspoken != "":
-		return "not spoken", skipped
-	}
-	s = r.core.worst()
-	if gravest := r.apart.worst(); gravest < min(s, passed) {
-		return r.apart.phrase(gravest) + " outside the core", gravest
-	}
-	if s == failed {
-		return joined(", ", r.core.phrase(failed), r.core.phrase(warned)), s
-	}
-	return cmp.Or(r.core.upTo(min(s, passed)), "nothing tested"), s
 }

@@ -104,7 +104,19 @@ func (f *finding) headline() string {
 	return f.Message
 }
 
-func (f *finding) where() string { return strings.Join(f.places, ", ") }
+// where names the runs that have the finding, as in "2025-06-18, 2025-11-25 · stdio".
+func (f *finding) where() string {
+	text := ""
+	for i, place := range f.places {
+		revision, transport, _ := strings.Cut(place, " · ")
+		if i+1 < len(f.places) && strings.HasSuffix(f.places[i+1], " · "+transport) {
+			text += revision + ", "
+		} else {
+			text += place + "; "
+		}
+	}
+	return strings.TrimSuffix(text, "; ")
+}
 
 // arrow points right for what a client sent, and left for what a server did.
 func arrow(line result.Evidence) string {

@@ -25,11 +25,24 @@ var (
 // page is what the script draws from. It builds only what is opened, so that a large report shows at once.
 type page struct {
 	Standings []string     `json:"standings"`
-	Places    []string     `json:"places"`
+	Revisions []string     `json:"revisions"`
+	Matrix    []pageLine   `json:"matrix"`
 	Targets   []pageTarget `json:"targets"`
 	// Rows are the distinct checks of all runs, which refer to them by index.
 	Rows  []pageRow `json:"rows"`
 	rowAt map[pageRow]int
+}
+
+type pageLine struct {
+	Target    int        `json:"target"`
+	Transport string     `json:"transport"`
+	Cells     []pageCell `json:"cells"`
+}
+
+type pageCell struct {
+	Verdict  string `json:"verdict"`
+	Standing string `json:"standing"`
+	Counts   tally  `json:"counts"`
 }
 
 type pageTarget struct {
@@ -43,9 +56,7 @@ type pageTarget struct {
 
 type pageRun struct {
 	Place    string `json:"place"`
-	Verdict  string `json:"verdict"`
 	Standing string `json:"standing"`
-	Counts   tally  `json:"counts"`
 	Trouble  string `json:"trouble,omitempty"`
 	Unspoken string `json:"unspoken,omitempty"`
 	Rows     []int  `json:"rows,omitempty"`
@@ -63,14 +74,15 @@ type pageRow struct {
 
 type pageFinding struct {
 	pageRow
-	Places   []string          `json:"places"`
+	Where    string            `json:"where"`
 	Evidence []result.Evidence `json:"evidence,omitempty"`
 	Details  []detail          `json:"details,omitempty"`
 }
 
 func writeHTML(out *bytes.Buffer, report *result.Report, options Options) error {
 	d := digestOf(report)
-	p := &page{Standings: standingNames[:], Places: allVisible(d.places), Targets: []pageTarget{}, rowAt: map[pageRow]int{}}
+	p := &page{Standings: standingNames[:], Matrix: []pageLine{}, Targets: []pageTarget{}, rowAt: map[pageRow]int{}}
+	p.matrix(d.matrix())
 	for _, t := range d.targets {
 		p.Targets = append(p.Targets, p.target(t))
 	}
@@ -95,12 +107,25 @@ func hashOf(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
+func (p *page) matrix(m matrix) {
+	p.Revisions = allVisible(m.revisions)
+	for _, row := range m.rows {
+		line := pageLine{row.target, visible(row.transport), make([]pageCell, len(row.cells))}
+		for i, r := range row.cells {
+			if verdict, s := r.verdict(); r != nil {
+				line.Cells[i] = pageCell{verdict, s.String(), r.core}
+			}
+		}
+		p.Matrix = append(p.Matrix, line)
+	}
+}
+
 func (p *page) target(t *target) pageTarget {
 	shown := pageTarget{Name: visible(t.name), Title: visible(t.title()), Role: visible(string(t.role)), Remarks: allVisible(t.remarks())}
 	for _, r := range t.runs {
-		verdict, s := r.verdict()
+		_, s := r.verdict()
 		next := pageRun{
-			Place: visible(r.place), Verdict: verdict, Standing: s.String(), Counts: r.core,
+			Place: visible(r.place), Standing: s.String(),
 			Trouble: visibleLines(troubleOf(r.Run)), Unspoken: visible(r.Unspoken),
 		}
 		for host, check := range reported(r.Run) {
@@ -111,7 +136,7 @@ func (p *page) target(t *target) pageTarget {
 		shown.Runs = append(shown.Runs, next)
 	}
 	for _, f := range t.findings {
-		next := pageFinding{pageRow: rowOf(&f.Check, f.standing, f.section(), joined(" — ", f.Message, f.Source)).visible(), Places: allVisible(f.places)}
+		next := pageFinding{pageRow: rowOf(&f.Check, f.standing, f.section(), joined(" — ", f.Message, f.Source)).visible(), Where: visible(f.where())}
 		for _, line := range f.Evidence {
 			next.Evidence = append(next.Evidence, result.Evidence{
 				From: result.Role(visible(string(line.From))), Kind: result.EvidenceKind(visible(string(line.Kind))), Text: visibleLines(line.Text),

@@ -85,20 +85,16 @@ func writeMarkdown(out *bytes.Buffer, report *result.Report, options Options) er
 func markdownOverview(out *bytes.Buffer, d *digest, options Options) {
 	outcome, s := d.outcome(options)
 	fmt.Fprintf(out, "## %s MCP conformance: %s\n\n%s\n\n", standingMarks[s], outcome, prose(d.summary()))
-	titles := []string{"Target"}
-	for _, place := range d.places {
-		titles = append(titles, prose(place))
+	m, titles := d.matrix(), []string{"Target", "Transport"}
+	for _, revision := range m.revisions {
+		titles = append(titles, prose(revision))
 	}
 	tableHead(out, titles...)
-	for _, t := range d.targets {
-		cells := []string{code(t.name)}
-		for _, place := range d.places {
-			cell := ""
-			if r := t.cell(place); r != nil {
-				text, s := r.verdict()
-				cell = standingMarks[s] + " " + text
-			}
-			cells = append(cells, cell)
+	for _, row := range m.rows {
+		cells := []string{code(d.targets[row.target].name), prose(row.transport)}
+		for _, r := range row.cells {
+			text, s := r.verdict()
+			cells = append(cells, labelled(standingMarks[s]+" ", text))
 		}
 		tableRow(out, cells...)
 	}

@@ -163,33 +163,23 @@ func (t terminal) details(f *finding, labels ...string) {
 	}
 }
 
-// matrix writes a row for each target and a column for each revision, with the transport beside the name.
 func (t terminal) matrix(d *digest) {
 	const widestName = 40
-	var revisions []string
-	for _, r := range d.report.Runs {
-		revisions = append(revisions, r.Revision)
-	}
-	revisions = distinct(revisions)
 	type cell struct {
 		text string
 		style
 	}
-	rows := [][]cell{make([]cell, 2, 2+len(revisions))}
-	for _, revision := range revisions {
+	m, rows := d.matrix(), [][]cell{{{}, {}}}
+	for _, revision := range m.revisions {
 		rows[0] = append(rows[0], cell{Sanitize(revision), bold})
 	}
-	for _, each := range d.targets {
-		byTransport := map[string][]cell{}
-		for _, r := range each.runs {
-			if byTransport[r.Transport] == nil {
-				row := make([]cell, len(rows[0]))
-				row[0], row[1] = cell{clipped(Sanitize(each.name), widestName), bold}, cell{Sanitize(r.Transport), faint}
-				byTransport[r.Transport], rows = row, append(rows, row)
-			}
+	for _, row := range m.rows {
+		cells := []cell{{clipped(Sanitize(d.targets[row.target].name), widestName), bold}, {Sanitize(row.transport), faint}}
+		for _, r := range row.cells {
 			text, s := r.verdict()
-			byTransport[r.Transport][2+slices.Index(revisions, r.Revision)] = cell{text, standingStyles[s]}
+			cells = append(cells, cell{text, standingStyles[s]})
 		}
+		rows = append(rows, cells)
 	}
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -56,21 +55,9 @@ func targetsOf(report *result.Report) [][]*result.Run {
 		if _, seen := at[name]; !seen {
 			at[name], targets = len(targets), append(targets, nil)
 		}
-		targets[at[name]] = append(append(targets[at[name]], run), unspokenBeside(run)...)
+		targets[at[name]] = append(append(targets[at[name]], run), run.UnspokenBeside()...)
 	}
 	return targets
-}
-
-// unspokenBeside returns a run for each revision that was tried by default and not spoken. A report has only a note of those.
-func unspokenBeside(run *result.Run) []*result.Run {
-	var runs []*result.Run
-	for _, note := range run.Notes {
-		rest, isUnspoken := strings.CutPrefix(note, "does not speak ")
-		if revision, why, _ := strings.Cut(rest, ": "); isUnspoken && why != "" {
-			runs = append(runs, &result.Run{Target: run.Target, Role: run.Role, Revision: revision, Transport: run.Transport, Unspoken: why})
-		}
-	}
-	return runs
 }
 
 // pairTargets goes by name, then by what the target calls itself, then by being the only one left:

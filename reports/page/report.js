@@ -4,15 +4,17 @@
  * @typedef {{id: string, standing: string, level: string, section?: string, rule: string, remark?: string, link?: string}} Row
  * @typedef {{from: string, kind: string, text: string}} Evidence
  * @typedef {{label: string, text: string, link?: string}} Detail
- * @typedef {Row & {places: string[], evidence?: Evidence[], details?: Detail[]}} Finding
- * @typedef {{place: string, verdict: string, standing: string, counts: number[], trouble?: string, unspoken?: string, rows?: number[]}} Run
+ * @typedef {Row & {where: string, evidence?: Evidence[], details?: Detail[]}} Finding
+ * @typedef {{verdict: string, standing: string, counts: number[]}} Cell
+ * @typedef {{target: number, transport: string, cells: Cell[]}} Line
+ * @typedef {{place: string, standing: string, trouble?: string, unspoken?: string, rows?: number[]}} Run
  * @typedef {{name: string, title: string, role: string, remarks?: string[], runs: Run[], findings?: Finding[]}} Target
  * @typedef {{findings: Finding[], runs: [Run, Row[]][], count: number}} Matches
  */
 
 /** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
-/** @type {{standings: string[], places: string[], targets: Target[], rows: Row[] | null}} */
+/** @type {{standings: string[], revisions: string[], matrix: Line[], targets: Target[], rows: Row[] | null}} */
 const report = JSON.parse(byId("data").textContent);
 const rows = report.rows ?? [];
 const findings = report.targets.flatMap((target) => target.findings ?? []);
@@ -66,7 +68,7 @@ function sequence(evidence, judged) {
 
 /** @type {(finding: Finding, target: Target, open: boolean) => HTMLElement} */
 function drawFinding(finding, target, open) {
-  const heading = [tag(finding.standing), element("code", "", finding.id), element("span", "dim", `${finding.level} · ${finding.places.join(", ")}`)];
+  const heading = [tag(finding.standing), element("code", "", finding.id), element("span", "dim", `${finding.level} · ${finding.where}`)];
   const details = () => (finding.details ?? []).flatMap(({ label, text, link }) => [
     element("dt", "", label),
     element("dd", "", label === "Rerun" || label === "In" ? element("code", "", text) : linked(link, text)),
@@ -133,9 +135,9 @@ function drawTargets() {
   byId("shown").value = checks(total);
 }
 
-/** @type {(target: Target, run: Run | undefined) => HTMLElement | undefined} */
+/** @type {(target: Target, run: Cell) => HTMLElement | undefined} */
 function drawCell(target, run) {
-  if (!run) return undefined;
+  if (!run.verdict) return undefined;
   const bar = element("span", "bar");
   report.standings.forEach((standing, i) => {
     if (run.counts[i] > 0 && standing !== "skip") bar.appendChild(element("span", standing)).style.flexGrow = run.counts[i];
@@ -153,10 +155,11 @@ function drawCell(target, run) {
 function drawMatrix() {
   /** @type {(scope: string, ...content: any[]) => HTMLElement} */
   const header = (scope, ...content) => Object.assign(element("th", "", ...content), { scope });
-  const titles = ["Target", ...report.places].map((place) => header("col", place.replace(" · ", "\n")));
-  const lines = report.targets.map((target) => element("tr", "",
-    header("row", target.name, element("small", "dim", target.role)),
-    ...report.places.map((place) => element("td", "", drawCell(target, target.runs.find((run) => run.place === place))))));
+  const titles = ["Target", "Transport", ...report.revisions].map((title) => header("col", title));
+  const lines = report.matrix.map(({ target: at, transport, cells }) => element("tr", "",
+    header("row", report.targets[at].name, element("small", "dim", report.targets[at].role)),
+    element("td", "dim", transport),
+    ...cells.map((cell) => element("td", "", drawCell(report.targets[at], cell)))));
   byId("matrix").append(element("thead", "", element("tr", "", ...titles)), element("tbody", "", ...lines));
 }
 
