@@ -8,15 +8,63 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// longestFlow is the length of JSON up to which a mapping or a list is written on one line.
-const longestFlow = 100
+const (
+	// longestFlow is the length of JSON up to which a mapping or a list is written on one line.
+	longestFlow = 100
+	// longestWhole is the length of JSON that the library is given at once. It takes a hundred times that in memory.
+	longestWhole = 16 << 10
+)
 
 // Format writes JSON as a YAML document that reads back as the same value. An object must not name a member twice.
-func Format(value gjson.Result) ([]byte, error) {
+func Format(value gjson.Result) (out []byte, err error) {
+	if !isLarge(value) {
+		return encode(nodeOf(value))
+	}
+	value.ForEach(func(key, item gjson.Result) bool {
+		var entry []byte
+		entry, err = formatEntry(value.IsObject(), key.Str, item)
+		out = append(out, entry...)
+		return err == nil
+	})
+	return out, err
+}
+
+func isLarge(value gjson.Result) bool {
+	return value.Type == gjson.JSON && len(value.Raw) > longestWhole
+}
+
+// formatEntry writes one member of a mapping, or one item of a list.
+func formatEntry(isMember bool, key string, value gjson.Result) ([]byte, error) {
+	const placeholder = "null"
+	holder := &yaml.Node{Kind: yaml.SequenceNode}
+	if isMember {
+		holder.Kind, holder.Content = yaml.MappingNode, []*yaml.Node{textNode(key)}
+	}
+	if !isLarge(value) {
+		holder.Content = append(holder.Content, nodeOf(value))
+		return encode(holder)
+	}
+	holder.Content = append(holder.Content, nodeOf(gjson.Parse(placeholder)))
+	entry, err := encode(holder)
+	if err != nil {
+		return nil, err
+	}
+	entry = bytes.TrimSuffix(entry, []byte(" "+placeholder+"\n"))
+	indent := " " // the first line of an item follows its dash
+	if isMember {
+		indent = "\n  "
+	}
+	inner, err := Format(value)
+	for line := range bytes.Lines(inner) {
+		entry, indent = append(append(entry, indent...), line...), "  "
+	}
+	return entry, err
+}
+
+func encode(root *yaml.Node) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	root := nodeOf(value)
 	root.Style &^= yaml.FlowStyle
 	if err := encoder.Encode(root); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package yamlfile_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -12,12 +13,13 @@ import (
 
 // FuzzFormat holds that any text and number read back as they were, as keys and values, on one line or several.
 func FuzzFormat(f *testing.F) {
-	for _, text := range []string{"", "<<", "null", "0o17", "2025-06-18", "a: b #c", "- x", " a\n\tb\n", "a\n\tb\n \nc", "a\r\nb", "\u2028😀\x00\uFEFF", "?", "a,b]"} {
+	for _, text := range []string{"", "<<", "null", "0o17", "2025-06-18", "a: b #c", "- x", " a\n\tb\n", "a\n\tb\n \nc", "a\r\nb", "\u2028😀\x00\uFEFF", "?", "a,b]", "a\n\nb"} {
 		f.Add(text, int64(9007199254740993))
 	}
 	f.Fuzz(func(t *testing.T, text string, number int64) {
 		inner := map[string]any{text: text}
-		data, err := json.Marshal(map[string]any{"short": []any{inner}, "long": []any{text, map[string]any{text: make([]any, 30)}, number, 1.5e-7, true}})
+		large := map[string]any{text: []any{text, []any{inner, strings.Repeat("large ", 3000)}}}
+		data, err := json.Marshal(map[string]any{"large": large, "short": []any{inner}, "long": []any{text, map[string]any{text: make([]any, 30)}, number, 1.5e-7, true}})
 		if err != nil {
 			t.Fatal(err)
 		}
