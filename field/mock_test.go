@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"al.essio.dev/pkg/shellescape"
@@ -20,29 +19,12 @@ var _ = Describe("the default mock", Ordered, ContinueOnFailure, func() {
 		executable string
 		clients    map[string][]string
 	)
-	run := func(ctx context.Context, argv ...string) string {
-		GinkgoHelper()
-		command := exec.CommandContext(ctx, argv[0], argv[1:]...)
-		command.Dir, command.Env = GinkgoT().TempDir(), append(os.Environ(), "NODE_PATH="+testenv.Field("node", "node_modules"))
-		output, err := command.CombinedOutput()
-		Expect(err).NotTo(HaveOccurred(), "%s", output)
-		return string(output)
-	}
 
 	BeforeAll(func(ctx context.Context) {
-		python := testenv.Field("python", "bin", "python")
-		dir, source := GinkgoT().TempDir(), testenv.Root("fixtures", "clients")
-		cli, goClient := filepath.Join(dir, "mcp-conform"), filepath.Join(dir, "go-client")
-		run(ctx, "go", "build", "-C", testenv.Root("cmd", "mcp-conform"), "-o", cli)
-		run(ctx, "go", "build", "-C", filepath.Join(source, "go"), "-o", goClient)
-		executable = filepath.Join(dir, "mock")
+		var cli string
+		cli, clients = buildClients(ctx)
+		executable = filepath.Join(GinkgoT().TempDir(), "mock")
 		Expect(os.WriteFile(executable, []byte("#!/bin/sh\nexec "+shellescape.Quote(cli)+" mock\n"), 0o700)).To(Succeed())
-		clients = map[string][]string{
-			"Go":           {goClient},
-			"TypeScript 1": {"node", filepath.Join(source, "typescript.cjs")},
-			"TypeScript 2": {"node", filepath.Join(source, "typescript.cjs"), "--v2"},
-			"Python":       {python, filepath.Join(source, "python.py")},
-		}
 	})
 
 	for _, sdk := range []string{"Go", "TypeScript 1", "TypeScript 2", "Python"} {
@@ -50,7 +32,7 @@ var _ = Describe("the default mock", Ordered, ContinueOnFailure, func() {
 			It(fmt.Sprintf("lets the %s SDK's client list and call over %s", sdk, transport), func(ctx context.Context) {
 				mock := mockserver.Start(GinkgoT())
 				target := map[string]string{"stdio": executable, "http": mock.URL, "sse": mock.SSEURL}[transport]
-				Expect(run(ctx, append(clients[sdk], target)...)).To(MatchRegexp(`tools: \d\d\nresult: .*"hello"`))
+				Expect(runProgram(ctx, append(clients[sdk], target)...)).To(MatchRegexp(`tools: \d\d\nresult: .*"hello"`))
 				if transport != "stdio" {
 					Expect(mock.Received("tools/list")).To(HaveLen(2))
 					Expect(mock.Received("tools/call")).To(HaveLen(1))
@@ -61,7 +43,7 @@ var _ = Describe("the default mock", Ordered, ContinueOnFailure, func() {
 
 	DescribeTable("passes the official suite's server requirements",
 		func(ctx context.Context, revision string) {
-			output := run(ctx, testenv.Field("conformance"), "server", "--url", mockserver.Start(GinkgoT()).URL, "--requirements", revision)
+			output := runProgram(ctx, testenv.Field("conformance"), "server", "--url", mockserver.Start(GinkgoT()).URL, "--requirements", revision)
 			Expect(output).To(MatchRegexp(`✓ tools-call-with-progress: [1-9]`))
 			Expect(output).NotTo(MatchRegexp(`✗ ([^t]|t[^a])`), "only the tasks extension may fail")
 		},

@@ -103,7 +103,7 @@ func callTool(c *call) reply {
 	if tool == nil {
 		return refusal
 	}
-	if schema := tool.schema(); schema != nil {
+	if schema := tool.schema(); schema != nil && !tool.Unchecked {
 		if err := schema.Validate(arguments.Raw); err != nil && !errors.Is(err, toolschema.ErrUndecided) {
 			if argumentErrorResults.Has(c.revision) {
 				return toolError("Invalid arguments: " + err.Error())

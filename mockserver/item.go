@@ -31,10 +31,12 @@ type item struct {
 	Meta         json.RawMessage  `yaml:"_meta"`
 
 	// Hidden keeps the item out of its list until a step reveals it.
-	Hidden   bool                `yaml:"hidden"`
-	NewPage  bool                `yaml:"newPage"`
-	Complete map[string][]string `yaml:"complete"`
-	Answers  []*answer           `yaml:"answers"`
+	Hidden  bool `yaml:"hidden"`
+	NewPage bool `yaml:"newPage"`
+	// Unchecked lets arguments that break a tool's schema reach its answers.
+	Unchecked bool                `yaml:"unchecked"`
+	Complete  map[string][]string `yaml:"complete"`
+	Answers   []*answer           `yaml:"answers"`
 	// The item's own answer is the one for when no other matches. Its Revisions are the item's.
 	answer
 
@@ -59,7 +61,7 @@ var (
 		"answers", "steps", "fault", "text", "result", "error",
 	}
 	ownKeys = map[string][]string{
-		"tools":             {"inputSchema", "outputSchema", "annotations", "execution", "content", "structuredContent", "isError"},
+		"tools":             {"inputSchema", "outputSchema", "annotations", "execution", "unchecked", "content", "structuredContent", "isError"},
 		"resources":         {"uri", "mimeType", "size", "annotations", "blob", "contents"},
 		"resourceTemplates": {"uriTemplate", "mimeType", "annotations", "complete", "blob", "contents"},
 		"prompts":           {"arguments", "complete", "messages"},

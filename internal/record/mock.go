@@ -153,7 +153,9 @@ func (w *mockWriter) addAnswer(t *turn) {
 	arguments := gjson.Parse(cmp.Or(params.Get("arguments").Raw, "{}"))
 	switch t.request.Method {
 	case "tools/call":
-		item = w.subject(t, "tools", "name")
+		if item = w.subject(t, "tools", "name"); item != nil {
+			item.set("unchecked", "true") // what the server made of bad arguments is in the recording
+		}
 	case "prompts/get":
 		if item = w.subject(t, "prompts", "name"); item != nil {
 			// The mock gives empty text for an optional argument that is left out.
