@@ -87,6 +87,7 @@ func describe(change diff.Change) string {
 	return change.Message + " (" + some(change.Subjects, mostSubjects) + ")"
 }
 
+//nolint:unparam // the table of formats fixes the signature
 func writeTerminalDiff(out *bytes.Buffer, d *diff.Diff, options Options) error {
 	t := terminal{out, options}
 	for _, ofTarget := range stretches(d.Changes, targetOf) {
@@ -129,6 +130,7 @@ func (t terminal) changes(changes []diff.Change, commonRuns string) {
 	t.line()
 }
 
+//nolint:unparam // the table of formats fixes the signature
 func writeMarkdownDiff(out *bytes.Buffer, d *diff.Diff, _ Options) error {
 	text, s := diffSummary(d)
 	fmt.Fprintf(out, "## %s MCP conformance: what changed\n\n%s\n", standingMarks[s], text)

@@ -1,6 +1,7 @@
 package baseline_test
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,9 @@ import (
 
 func TestBaseline(t *testing.T) {
 	RegisterFailHandler(Fail)
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1")
+	}
 	RunSpecs(t, "baseline")
 }
 

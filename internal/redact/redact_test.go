@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -19,6 +20,9 @@ import (
 
 func TestRedact(t *testing.T) {
 	RegisterFailHandler(Fail)
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1")
+	}
 	RunSpecs(t, "redact")
 }
 

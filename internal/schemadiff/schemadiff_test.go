@@ -2,6 +2,7 @@ package schemadiff_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ import (
 
 func TestSchemadiff(t *testing.T) {
 	RegisterFailHandler(Fail)
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1")
+	}
 	RunSpecs(t, "schemadiff")
 }
 
@@ -46,7 +50,7 @@ var _ = DescribeTable("a change", func(before, after string, want ...string) {
 	Entry(nil, `{"pattern":"a"}`, `{"pattern":"b"}`, `-+: pattern changed from "a" to "b"`),
 	Entry(nil, `{}`, `{"additionalProperties":false}`, "-: no longer allows unlisted properties"),
 	Entry(nil, `{"default":1}`, `{"default":2}`, ": default changed from 1 to 2"),
-	Entry(nil, fmt.Sprintf(tree, "number"), fmt.Sprintf(tree, "string"), 
+	Entry(nil, fmt.Sprintf(tree, "number"), fmt.Sprintf(tree, "string"),
 		"-+v: type changed from number to string", "-+kids[].v: type changed from number to string"),
 	Entry("of spelling: nullable", `{"type":["string","null"]}`, `{"anyOf":[{"type":"null"},{"type":"string"}]}`),
 	Entry("of spelling: enum", `{"type":"string","enum":["a","b"]}`, `{"oneOf":[{"const":"b"},{"const":"a"}]}`),
