@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
-	"github.com/mcp-conform/mcp-conform/internal/glob"
 	"github.com/mcp-conform/mcp-conform/internal/redact"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
@@ -68,7 +67,7 @@ func (r *reporter) draw(ledger *verdict.Ledger, scope verdict.Scope, picked *sel
 	})
 	for i := range run.Checks {
 		check := &run.Checks[i]
-		check.Required = glob.MatchAny(picked.require, check.ID)
+		check.Required = picked.requires(check.ID, scope.Revision)
 		if check.Status.IsFinding() {
 			check.Rerun = r.rerun(check.ID)
 		}

@@ -23,6 +23,8 @@ type selection struct {
 	// ids are those of the role's requirements and of the user's scenarios.
 	ids                 []string
 	only, skip, require []string
+	// requiredByName holds the checks of the official scenarios that require names.
+	requiredByName []string
 	// ownOnly is set when the user's scenarios run instead of the suite.
 	ownOnly bool
 }
@@ -56,18 +58,30 @@ func newSelection(role result.Role, options *Options, suite func() []*script.Sce
 			return nil, suggest.Unknown("check", pattern, append(known, official.Names()...))
 		}
 	}
-	s.only, s.skip, s.require = withOfficial(role, s.only), withOfficial(role, s.skip), withOfficial(role, s.require)
+	s.only, s.skip = slices.Concat(s.only, officialChecks(role, s.only)), slices.Concat(s.skip, officialChecks(role, s.skip))
+	s.requiredByName = officialChecks(role, s.require)
+	if len(s.only) > 0 {
+		s.only = append(s.only, s.requiredByName...)
+	}
 	s.dropUnneeded()
 	return s, nil
 }
 
-// withOfficial adds to patterns the checks of those that are names of the official suite's scenarios.
-func withOfficial(role result.Role, patterns []string) []string {
-	all := slices.Clone(patterns)
+// officialChecks returns the checks of those patterns that are names of the official suite's scenarios.
+func officialChecks(role result.Role, patterns []string) (ids []string) {
 	for _, pattern := range patterns {
-		all = append(all, official.Checks(role, pattern)...)
+		ids = append(ids, official.Checks(role, pattern)...)
 	}
-	return all
+	return ids
+}
+
+// requires reports whether a check must be tested. An official scenario spans revisions, and demands only the rules that each has.
+func (s *selection) requires(id string, revision spec.Revision) bool {
+	if !slices.Contains(s.requiredByName, id) {
+		return glob.MatchAny(s.require, id)
+	}
+	requirement, err := spec.Builtin().Find(id)
+	return glob.MatchAny(s.require, id) || err == nil && requirement.Level[revision] != ""
 }
 
 // namesOfficial reports whether what was given as a scenario's path is no file, but an official scenario's name.
@@ -104,7 +118,7 @@ func (s *selection) wants(id string) bool {
 
 // shows picks the requirements to report. Without the suite, those that nothing touched are left out.
 func (s *selection) shows(id string, recorded bool) bool {
-	return glob.MatchAny(s.require, id) || s.wants(id) && (recorded || !s.ownOnly)
+	return glob.MatchAny(s.require, id) || slices.Contains(s.requiredByName, id) || s.wants(id) && (recorded || !s.ownOnly)
 }
 
 // noneFit reports whether every one of the scenarios was skipped in every run.

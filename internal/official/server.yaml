@@ -32,14 +32,14 @@
 - {scenario: logging-set-level, role: server, checks: [logging.levels-accepted, result.empty-shape]}
 - {scenario: completion-complete, role: server, checks: [completion.served, completion.result-shape]}
 - {scenario: tools-list, role: server, checks: [tools.list-result-shape, tools.name-characters, tools.name-length, fixtures.described]}
-- {scenario: tools-call-simple-text, role: server, checks: [fixtures.text-content, tools.arguments-optional, tools.call-result-shape]}
-- {scenario: tools-call-image, role: server, checks: [fixtures.image-content, tools.call-result-shape]}
-- {scenario: tools-call-audio, role: server, checks: [fixtures.audio-content, tools.call-result-shape]}
-- {scenario: tools-call-embedded-resource, role: server, checks: [fixtures.embedded-resource, tools.call-result-shape]}
-- {scenario: tools-call-mixed-content, role: server, checks: [fixtures.mixed-content, tools.call-result-shape]}
-- {scenario: tools-call-error, role: server, checks: [fixtures.tool-error]}
+- {scenario: tools-call-simple-text, role: server, checks: [fixtures.text-content, tools.arguments-optional, tools.call-result-shape, result.type-present]}
+- {scenario: tools-call-image, role: server, checks: [fixtures.image-content, tools.call-result-shape, result.type-present]}
+- {scenario: tools-call-audio, role: server, checks: [fixtures.audio-content, tools.call-result-shape, result.type-present]}
+- {scenario: tools-call-embedded-resource, role: server, checks: [fixtures.embedded-resource, tools.call-result-shape, result.type-present]}
+- {scenario: tools-call-mixed-content, role: server, checks: [fixtures.mixed-content, tools.call-result-shape, result.type-present]}
+- {scenario: tools-call-error, role: server, checks: [fixtures.tool-error, result.type-present]}
 - {scenario: tools-call-with-logging, role: server, checks: [fixtures.logging]}
-- {scenario: tools-call-with-progress, role: server, checks: [fixtures.progress, progress.token-known, progress.increases]}
+- {scenario: tools-call-with-progress, role: server, checks: [fixtures.progress, progress.token-known, progress.increases, result.type-present]}
 - {scenario: tools-call-sampling, role: server, checks: [fixtures.sampling, sampling.request-shape]}
 - {scenario: tools-call-elicitation, role: server, checks: [fixtures.elicitation, elicitation.request-shape]}
 - {scenario: elicitation-sep1034-defaults, role: server, checks: [fixtures.elicitation-defaults]}
@@ -59,7 +59,7 @@
 - {scenario: prompts-get-with-args, role: server, checks: [fixtures.prompt-arguments, prompts.get-result-shape]}
 - {scenario: prompts-get-embedded-resource, role: server, checks: [fixtures.prompt-resource, prompts.get-result-shape]}
 - {scenario: prompts-get-with-image, role: server, checks: [fixtures.prompt-image, prompts.get-result-shape]}
-- {scenario: dns-rebinding-protection, role: server, checks: [http.rebinding-refused, http.own-origin-accepted]}
+- {scenario: dns-rebinding-protection, role: server, checks: [http.rebinding-refused, http.origin-validated, http.own-origin-accepted]}
 - {scenario: caching, role: server, checks: [caching.hints-present]}
 - {scenario: http-header-validation, role: server, checks: [http.method-header-matches, http.name-header-matches, http.header-names-any-case]}
 - {scenario: http-custom-header-server-validation, role: server, checks: [http.param-header-matches, http.param-header-accepted, http.param-header-base64]}

@@ -104,7 +104,7 @@ func (w *witness) subscribe(ctx context.Context, name string, filters ...members
 func (w *witness) mustCall(ctx context.Context, f Fixture) (*script.Reply, error) {
 	reply, err := w.play.Follow(ctx, f.request(nil))
 	if err == nil && !succeeded(reply) {
-		err = untestable("the call of " + f.Name + " got " + reply.Observed())
+		err = untestable("the call of " + f.Name + " got " + reply.Observed() + ": " + complaint(reply))
 	}
 	return reply, err
 }

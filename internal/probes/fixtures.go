@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/suggest"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/yamlfile"
@@ -36,9 +37,11 @@ const (
 	forResourceUpdate  = "resourceUpdate"
 )
 
-var purposes = []string{
-	forProgress, forLogging, forError, forSampling, forElicitation, forURLElicitation, forRoots, forProtectedState,
-	forSlow, forToolsChange, forPromptsChange, forResourcesChange, forResourceUpdate,
+// purposes gives the revisions that have each.
+var purposes = map[string]spec.Range{
+	forProgress: spec.All, forLogging: spec.All, forError: spec.All, forSlow: spec.All, forSampling: spec.All, forRoots: spec.All,
+	forElicitation: spec.Elicitation, forURLElicitation: spec.ElicitationModes, forProtectedState: spec.Stateless,
+	forToolsChange: spec.All, forPromptsChange: spec.All, forResourcesChange: spec.All, forResourceUpdate: spec.All,
 }
 
 // defaultWatch is how long a cancelled call is watched, unless its fixture says.
@@ -108,8 +111,8 @@ func ReadFixtures(path string) (map[string]Fixture, error) {
 }
 
 func readFixture(pair yamlfile.Pair) (f Fixture, err error) {
-	if !slices.Contains(purposes, pair.Key) {
-		return f, pair.At.Errorf("%w", suggest.Unknown("purpose", pair.Key, purposes))
+	if _, known := purposes[pair.Key]; !known {
+		return f, pair.At.Errorf("%w", suggest.Unknown("purpose", pair.Key, slices.Sorted(maps.Keys(purposes))))
 	}
 	if pair.Value.IsMapping() {
 		err = pair.Value.Decode(&f)
@@ -140,16 +143,24 @@ func readFixture(pair yamlfile.Pair) (f Fixture, err error) {
 func (t *Target) chooseFixtures() {
 	t.fixtures = t.officialFixtures()
 	maps.Copy(t.fixtures, t.Policy.Fixtures)
-	maps.DeleteFunc(t.fixtures, func(_ string, f Fixture) bool { return t.Tool(f.Name) == nil })
+	maps.DeleteFunc(t.fixtures, func(purpose string, f Fixture) bool {
+		return t.Tool(f.Name) == nil || !purposes[purpose].Has(t.Revision)
+	})
 }
 
 func findNamedTools(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	if len(t.Policy.Fixtures) == 0 {
+		return nil
+	}
+	if err := needToolList(t); err != nil {
+		return err
+	}
 	var listed []string
 	for _, tool := range t.Tools {
 		listed = append(listed, tool.Name)
 	}
-	for _, f := range t.Policy.Fixtures {
-		if t.Tool(f.Name) != nil {
+	for purpose, f := range t.Policy.Fixtures {
+		if t.Tool(f.Name) != nil || !purposes[purpose].Has(t.Revision) {
 			play.Ledger.Pass(namedToolListed, "")
 			continue
 		}

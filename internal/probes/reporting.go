@@ -45,44 +45,45 @@ func callWithProgress(ctx context.Context, t *Target, play *script.Play, _ gjson
 	return err
 }
 
-// callAtLogLevels calls the tool where it must be silent, for the monitor to judge, and then where it must log.
+// callAtLogLevels calls the tool where it must log, and then where it must be silent, which the monitor judges.
 func callAtLogLevels(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
-	f := t.fixtures[forLogging]
-	quiet := f
-	if f.isOfficial() && t.Tool(quickLogger) != nil {
-		quiet = plainCall(quickLogger)
-	}
-	levels := []string{"emergency"}
-	if spec.Stateless.Has(play.Revision) {
-		levels = append(levels, "")
-	}
-	for _, level := range levels {
-		if _, err := callAtLevel(ctx, play, quiet, level); err != nil {
-			return err
-		}
-	}
-	w := watch(play)
+	f, w := t.fixtures[forLogging], watch(play)
 	reply, err := callAtLevel(ctx, w.play, f, "debug")
+	if err == nil {
+		err = w.judgeReports(ctx, ruleOf(play, fixtureLogging), f, reply, "log messages", isMethod("notifications/message"))
+	}
 	if err != nil {
 		return err
 	}
-	return w.judgeReports(ctx, ruleOf(play, fixtureLogging), f, reply, "log messages", isMethod("notifications/message"))
+	if f.isOfficial() && t.Tool(quickLogger) != nil {
+		f = plainCall(quickLogger)
+	}
+	if _, err = callAtLevel(ctx, play, f, "emergency"); err != nil {
+		return err
+	}
+	if spec.Handshake.Has(play.Revision) {
+		return setLogLevel(ctx, play, "debug") // as a new connection may be
+	}
+	_, err = play.Follow(ctx, f.request(nil))
+	return err
 }
 
 func callAtLevel(ctx context.Context, play *script.Play, f Fixture, level string) (*script.Reply, error) {
-	meta := members{}
-	if spec.Handshake.Has(play.Revision) {
-		reply, err := play.Call(ctx, "logging/setLevel", members{"level": level})
-		if err == nil && !reply.Result.Exists() {
-			err = untestable("the log level could not be set: " + reply.Observed())
-		}
-		if err != nil {
-			return reply, err
-		}
-	} else if level != "" {
-		meta[spec.MetaLogLevel] = level
+	if spec.Stateless.Has(play.Revision) {
+		return play.Follow(ctx, f.request(members{spec.MetaLogLevel: level}))
 	}
-	return play.Follow(ctx, f.request(meta))
+	if err := setLogLevel(ctx, play, level); err != nil {
+		return nil, err
+	}
+	return play.Follow(ctx, f.request(nil))
+}
+
+func setLogLevel(ctx context.Context, play *script.Play, level string) error {
+	reply, err := play.Call(ctx, "logging/setLevel", members{"level": level})
+	if err == nil && !reply.Result.Exists() {
+		return untestable("the log level could not be set: " + reply.Observed())
+	}
+	return err
 }
 
 // judgeReports holds a call to the notifications that its purpose promises.
