@@ -56,7 +56,18 @@ var (
 	goEverything = notFoundCode.and(faults{
 		"completion.unknown-prompt": "2025-03-26..",
 		"prompts.listed-are-served": "..2025-03-26", // it lists a prompt that needs elicitation
+		// Its tools sample and elicit whatever the client declared, and take any requestState for their own.
+		"capabilities.client-respected": "all", "input.state-bound-to-request": "stateless",
 	})
+	// A cancelled call gets its handler's error as a response.
+	goCancels = faults{"cancellation.call-stops": "handshake"}
+	// With no event store, test_reconnection closes a stream that cannot be resumed.
+	unresumable = faults{"http.stream-resumed": "2025-11-25"}
+	// With no session, it cannot ask the client anything in the handshake era.
+	goSessionless = faults{
+		"prompts.listed-are-served": "handshake", "capabilities.client-respected": "stateless", "fixtures.sampling": "handshake",
+		"fixtures.elicitation": "2025-06-18..2025-11-25", "fixtures.elicitation-defaults": "2025-11-25", "fixtures.elicitation-enums": "2025-11-25",
+	}
 	// An unknown method gets a plain-text 400.
 	goHTTP = goSDK.and(servesAnyOrigin, unprimed, faults{"jsonrpc.method-not-found": "handshake"})
 
@@ -155,11 +166,11 @@ var _ = Describe("the suite, on real servers", func() {
 
 		Entry("Go SDK, hello", installed("go/hello"), 5, goStdio),
 		Entry("Go SDK 1.1.0, hello", installed("go-old/hello"), 3, goStdio.and(faults{"jsonrpc.method-not-found": "all"})),
-		Entry("Go SDK, everything, stdio", installed("go/everything-server"), 5, goEverything.and(goStdio)),
+		Entry("Go SDK, everything, stdio", installed("go/everything-server"), 5, goEverything.and(goStdio, goCancels)),
 		Entry("Go SDK, everything, HTTP with sessions", onPort("/mcp", installed("go/everything-server", "-stateless=false"), httpFlag), 4,
-			goEverything.and(goHTTP)),
+			goEverything.and(goHTTP, goCancels, unresumable)),
 		Entry("Go SDK, everything, HTTP", onPort("/mcp", installed("go/everything-server"), httpFlag), 5,
-			goEverything.and(goHTTP, oldVersionMistaken, faults{"prompts.listed-are-served": "handshake"})),
+			goEverything.and(goHTTP, oldVersionMistaken, goSessionless, unresumable)),
 
 		Entry("mcp-go, stdio", installed("mcp-go/everything"), 5, mcpGo.and(oldVersionMistaken)),
 		Entry("mcp-go, HTTP", launch(func(string) conformance.Target {
