@@ -108,10 +108,14 @@ func newServerTest(target Target, options Options) (_ *serverTest, err error) {
 		return nil, err
 	}
 	s.picked = sync.OnceValues(func() (*selection, error) { return newSelection(result.Server, &options, serverSuite, s.own) })
-	if len(options.Only)+len(options.Skip)+len(options.Require) > 0 {
-		_, err = s.picked() // a mistyped id must not start the server
+	if len(options.Only)+len(options.Skip)+len(options.Require)+len(options.Scenarios) > 0 {
+		picked, err := s.picked() // a mistyped id must not start the server
+		if err != nil {
+			return nil, err
+		}
+		s.policy.SuiteOff = picked.ownOnly
 	}
-	return s, err
+	return s, nil
 }
 
 func (s *serverTest) run(ctx context.Context) ([]result.Run, error) {
