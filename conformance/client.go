@@ -132,34 +132,21 @@ func (c *clientTest) failed(err error) result.Run {
 	}
 }
 
-// results returns the runs that were played. Of the revisions that the client does not speak,
-// those that the user named are runs too, and the others are notes.
 func (c *clientTest) results(outcomes []*trials.Outcome) (runs []result.Run) {
 	if !slices.ContainsFunc(outcomes, func(o *trials.Outcome) bool { return o.Absent == nil }) {
 		return []result.Run{c.failed(c.explain(outcomes[len(outcomes)-1].Absent))}
 	}
-	var notes []string
 	for i, outcome := range outcomes {
-		switch plan := c.plans[i]; {
-		case outcome.Unspoken == "":
-			run := c.drawClient(outcome.Ledger, outcome.Revision, plan.Transport, outcome.Surface, c.picked)
-			run.Notes = c.redactAll(outcome.Notes)
-			runs = append(runs, run)
-		case plan.Demanded:
-			runs = append(runs, result.Run{
-				Target: c.name(), Role: result.Client, Revision: string(plan.Revision), Transport: string(plan.Transport),
-				Unspoken: c.redactor.Text(outcome.Unspoken), Demanded: true, Checks: []result.Check{},
-			})
-		default:
-			notes = append(notes, c.redactor.Text(fmt.Sprintf("does not speak %s: %s", plan.Revision, outcome.Unspoken)))
+		plan := c.plans[i]
+		if outcome.Unspoken != "" {
+			runs = append(runs, c.unspoken(result.Client, plan.Revision, plan.Transport, outcome.Unspoken, plan.Demanded))
+			continue
 		}
+		run := c.drawClient(outcome.Ledger, outcome.Revision, plan.Transport, outcome.Surface, c.picked)
+		run.Notes = c.redactAll(outcome.Notes)
+		runs = append(runs, run)
 	}
-	if len(runs) == 0 {
-		runs = append(runs, c.failed(errors.New("the client speaks none of the revisions that were tried")))
-	}
-	last := &runs[len(runs)-1]
-	last.Notes = append(last.Notes, notes...)
-	return runs
+	return foldUnspoken(runs, c.failed(errors.New("the client speaks none of the revisions that were tried")))
 }
 
 func (c *clientTest) explain(absent *trials.Absent) error {

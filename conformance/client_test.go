@@ -67,7 +67,7 @@ var _ = Describe("a test of a client", func() {
 		}, conformance.Options{})
 		Expect(report.Runs).To(HaveExactElements(HaveField("Revision", "2025-03-26")))
 		Expect(report.Runs[0].Check("client.batches-received").Status).To(Equal(result.Pass))
-		Expect(report.Runs[0].Notes).To(ContainElement(HavePrefix("does not speak 2026-07-28")))
+		Expect(report.Runs[0].NotSpoken).To(HaveKey("2026-07-28"))
 		Expect(starts).To(HaveKeyWithValue("2026-07-28", 1))
 	})
 

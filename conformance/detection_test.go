@@ -30,7 +30,7 @@ var _ = Describe("finding what a server speaks", func() {
 		target := piped(serve("revisions: [2024-11-05, 2025-06-18]"))
 		report := run(target, conformance.Options{Revisions: []string{"all"}})
 		Expect(grounds(report)).To(Equal([]string{"2024-11-05 stdio", "2025-06-18 stdio"}))
-		Expect(report.Runs[1].Notes).To(HaveLen(3))
+		Expect(report.Runs[1].NotSpoken).To(HaveLen(3))
 		Expect(report).To(Conform())
 
 		for _, revision := range []string{"2025-11-25", "2026-07-28"} {
@@ -107,7 +107,7 @@ var _ = Describe("picking checks", func() {
 			HaveField("Status", result.Fail),
 			HaveField("Rerun", "mcp-conform run --only jsonrpc.method-not-found --url "+mock.URL),
 		)))
-		Expect(mock.Received("tools/call")).To(BeEmpty())
+		Expect(mock.Received("prompts/get", "resources/read")).To(BeEmpty())
 	})
 
 	It("fails when a required check was not tested", func() {

@@ -12,6 +12,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/redact"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 // reporter turns ledgers into runs, for a target in either role.
@@ -73,6 +74,34 @@ func (r *reporter) draw(ledger *verdict.Ledger, scope verdict.Scope, picked *sel
 		}
 	}
 	return run
+}
+
+func (r *reporter) unspoken(role result.Role, revision spec.Revision, transport wire.Transport, why string, demanded bool) result.Run {
+	return result.Run{
+		Target: r.name(), Role: role, Revision: string(revision), Transport: string(transport),
+		Unspoken: r.redactor.Text(why), Demanded: demanded, Checks: []result.Check{},
+	}
+}
+
+// foldUnspoken keeps the run of an unspoken revision only if the user named it. The others become
+// facts on the last run that is left, or on otherwise if none is.
+func foldUnspoken(runs []result.Run, otherwise result.Run) []result.Run {
+	var kept []result.Run
+	notSpoken := map[string]string{}
+	for _, run := range runs {
+		if run.Unspoken == "" || run.Demanded {
+			kept = append(kept, run)
+		} else {
+			notSpoken[run.Revision] = run.Unspoken
+		}
+	}
+	if len(kept) == 0 {
+		kept = append(kept, otherwise)
+	}
+	if len(notSpoken) > 0 {
+		kept[len(kept)-1].NotSpoken = notSpoken
+	}
+	return kept
 }
 
 // redactSurface hides secrets in what a target listed, and leaves each item valid JSON.

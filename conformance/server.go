@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -180,8 +179,6 @@ func (s *serverTest) failed(err error) result.Run {
 	}
 }
 
-// results returns the runs that were played. Of the revisions that the server does not speak,
-// those that the user named are runs too, and the others are notes.
 func (s *serverTest) results(runs []*serverRun) ([]result.Run, error) {
 	picked, err := s.picked()
 	if err != nil {
@@ -198,28 +195,18 @@ func (s *serverTest) results(runs []*serverRun) ([]result.Run, error) {
 		}
 	}
 	var results []result.Run
-	var notes []string
 	for _, r := range runs {
-		switch {
-		case r.opened():
+		if r.opened() {
 			results = append(results, r.result(picked))
-		case r.wanted.demanded:
-			results = append(results, result.Run{
-				Target: s.name(), Role: result.Server, Revision: string(r.revision), Transport: string(r.transport),
-				Unspoken: s.redactor.Text(r.refusal.why), Demanded: true, Checks: []result.Check{},
-			})
-		default:
-			notes = append(notes, s.redactor.Text(fmt.Sprintf("does not speak %s: %s", r.revision, r.refusal.why)))
+		} else {
+			results = append(results, s.unspoken(result.Server, r.revision, r.transport, r.refusal.why, r.wanted.demanded))
 		}
 	}
-	if len(results) == 0 {
-		results = append(results, s.failed(errors.New("the server speaks none of the revisions that were tried")))
-	}
+	results = foldUnspoken(results, s.failed(errors.New("the server speaks none of the revisions that were tried")))
 	last := &results[len(results)-1]
 	if picked.ownOnly && last.Error == "" && last.Unspoken == "" && picked.noneFit(results) {
 		last.Error = "none of the scenarios fits this server: see their `when`"
 	}
-	last.Notes = append(last.Notes, notes...)
 	return results, nil
 }
 

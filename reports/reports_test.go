@@ -134,7 +134,7 @@ var _ = Describe("the JSON Schema", func() {
 		text, err := os.ReadFile(path)
 		Expect(err).NotTo(HaveOccurred())
 		schema := gjson.GetBytes(text, at)
-		kinds := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Slice: "array"}
+		kinds := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Slice: "array", reflect.Map: "object"}
 		var names, required []any
 		for field := range reflect.TypeOf(value).Fields() {
 			name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
@@ -163,7 +163,7 @@ func oddReport() *result.Report {
 		Evidence: []result.Evidence{{From: x, Kind: x, Text: x}}, Fix: x, Rerun: x, Extension: x, Baseline: &result.BaselineEntry{Reason: x},
 	}
 	run := result.Run{
-		Target: x, Role: x, Revision: x, Transport: x, Notes: []string{x}, Surface: result.Surface{Name: x},
+		Target: x, Role: x, Revision: x, Transport: x, Notes: []string{x}, NotSpoken: map[string]string{x: x}, Surface: result.Surface{Name: x},
 		Checks: []result.Check{check, {ID: x, Status: result.Untested, Message: x, Enable: x, Spec: "data:text/html,x"}},
 		Hosts:  []result.HostVerdict{{Title: x, Requested: true, Checks: []result.Check{check}}},
 	}

@@ -90,7 +90,11 @@ func (t *target) remarks() []string {
 	uncalled := 0
 	for _, r := range t.runs {
 		uncalled = max(uncalled, r.UncalledTools)
-		for _, note := range r.Notes {
+		notes := slices.Clone(r.Notes)
+		for _, other := range r.UnspokenBeside() {
+			notes = append(notes, "does not speak "+other.Revision+": "+other.Unspoken)
+		}
+		for _, note := range notes {
 			if !slices.Contains(remarks, note) {
 				remarks = append(remarks, note)
 			}

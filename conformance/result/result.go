@@ -46,6 +46,8 @@ type Run struct {
 	UncalledTools int `json:"uncalledTools,omitempty"`
 	// UncalledNames are those tools' names, sorted.
 	UncalledNames []string `json:"uncalledNames,omitempty"`
+	// NotSpoken says, for each other revision that was tried unasked, why the target does not speak it.
+	NotSpoken map[string]string `json:"notSpoken,omitempty"`
 	// Notes are facts about the run that are not verdicts.
 	Notes []string `json:"notes,omitempty"`
 }

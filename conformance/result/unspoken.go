@@ -1,16 +1,15 @@
 package result
 
-import "strings"
+import (
+	"maps"
+	"slices"
+)
 
-// UnspokenBeside returns a run for each revision that was tried unasked, and not spoken.
-// A report holds only a note of each, on a run of the same target and transport.
+// UnspokenBeside returns a run for each revision in NotSpoken, oldest first.
 func (r *Run) UnspokenBeside() []*Run {
 	var runs []*Run
-	for _, note := range r.Notes {
-		rest, isUnspoken := strings.CutPrefix(note, "does not speak ")
-		if revision, why, _ := strings.Cut(rest, ": "); isUnspoken && why != "" {
-			runs = append(runs, &Run{Target: r.Target, Role: r.Role, Revision: revision, Transport: r.Transport, Unspoken: why})
-		}
+	for _, revision := range slices.Sorted(maps.Keys(r.NotSpoken)) {
+		runs = append(runs, &Run{Target: r.Target, Role: r.Role, Revision: revision, Transport: r.Transport, Unspoken: r.NotSpoken[revision]})
 	}
 	return runs
 }

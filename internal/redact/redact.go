@@ -130,3 +130,10 @@ func replace(text string, spans []span, keep func(string) string, before, after 
 	}
 	return out.String()
 }
+
+// Empty reports whether the redactor knows no secret.
+func (r *Redactor) Empty() bool {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	return len(r.names) == 0
+}

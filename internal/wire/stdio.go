@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
@@ -73,6 +74,9 @@ func (c *stdioConn) end(patience context.Context) {
 	c.server.StopAfter(patience)
 	c.stderr.flush()
 }
+
+// LogWriter returns a writer that taps each line as a Stderr event, within the limits on those.
+func LogWriter(tap Tap) io.Writer { return &stderrLines{events: &tapper{tap: tap}} }
 
 // stderrLines taps what is written to it, line by line, up to the limits.
 type stderrLines struct {
