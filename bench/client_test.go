@@ -4,33 +4,55 @@ package bench
 
 import (
 	"os/exec"
+	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/official"
 	"github.com/mcp-conform/mcp-conform/internal/testenv"
 	"github.com/mcp-conform/mcp-conform/mockserver"
 )
 
 // BenchmarkClientAgainstOfficialSuite runs both suites in turns on the Go SDK's everything-client. The official one
-// plays a revision's scored scenarios, all at once. We play all of ours, which cover those.
+// plays a revision's scenarios, all at once. We play those of the same names, and then our whole suite.
 func BenchmarkClientAgainstOfficialSuite(b *testing.B) {
 	tool, client := mockCommand(b)[0], fieldPath(b, "go", "everything-client")
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
 		b.Run(revision, func(b *testing.B) {
-			var ours, theirs timings
+			peer := []string{fieldPath(b, "conformance"), "client", "--command", client, "--requirements", revision}
+			same := strings.Join(scenariosPlayed(b, peer), ",")
+			var ours, whole, theirs timings
 			for b.Loop() {
-				ours.run(b, tool, "client", "--spec", revision, "--", client)
-				theirs.run(b, fieldPath(b, "conformance"), "client", "--command", client, "--requirements", revision)
+				ours.run(b, tool, "client", "--spec", revision, "--only", same, "--", client)
+				whole.run(b, tool, "client", "--spec", revision, "--", client)
+				theirs.run(b, peer...)
 			}
 			b.ReportMetric(ours.medianMs(), "ours-ms")
+			b.ReportMetric(whole.medianMs(), "whole-suite-ms")
 			b.ReportMetric(theirs.medianMs(), "official-ms")
 			b.ReportMetric(theirs.medianMs()/ours.medianMs(), "times-faster")
 		})
 	}
+}
+
+// scenariosPlayed returns the names, of those that we know, in the official suite's summary.
+func scenariosPlayed(b *testing.B, argv []string) (names []string) {
+	command := exec.Command(argv[0], argv[1:]...)
+	command.Dir = b.TempDir()
+	output, _ := command.CombinedOutput() // it exits 1 for findings
+	for _, found := range regexp.MustCompile(`(?m)^[✓✗] (\S+):`).FindAllSubmatch(output, -1) {
+		if name := string(found[1]); official.Checks(result.Client, name) != nil {
+			names = append(names, name)
+		}
+	}
+	NewWithT(b).Expect(names).NotTo(BeEmpty(), "%s", output)
+	return names
 }
 
 // BenchmarkClientStarts sets a default run beside its floor: as many starts of the client, spread over the cores.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -29,6 +30,7 @@ func Unread(pipe *os.File) (count int) {
 // strays finds descendants outside the process group, by their parents or by a mark in their environment.
 type strays struct {
 	root status
+	born time.Time
 	mark []byte
 	// known maps members' pids to their start times, which tell them from later users of a pid.
 	known map[int]uint64
@@ -43,13 +45,13 @@ type status struct {
 func newStrays(root int, mark string) strays {
 	leader, _ := readStatus(root)
 	leader.pid = root
-	return strays{root: leader, mark: []byte(mark), known: map[int]uint64{root: leader.started}}
+	return strays{root: leader, born: time.Now(), mark: []byte(mark), known: map[int]uint64{root: leader.started}}
 }
 
 func (s *strays) find() (pids []int) {
 	var members []status
 	children := map[int][]status{}
-	for _, process := range livingSince(s.root.started) {
+	for _, process := range livingSince(s.root.started, s.leastPID()) {
 		if s.isMember(process) {
 			members = append(members, process)
 		} else {
@@ -75,11 +77,23 @@ func (s *strays) isMember(process status) bool {
 	return bytes.Contains(environment, s.mark)
 }
 
-func livingSince(started uint64) (processes []status) {
+// leastPID returns a pid below which no member can be, which spares reading the status of every old process.
+// Pids rise until they wrap round, and cannot have come full circle while the tree is young.
+func (s *strays) leastPID() int {
+	const young = 2 * time.Second
+	load, _ := os.ReadFile("/proc/loadavg")
+	latest, _ := strconv.Atoi(string(bytes.TrimSpace(load[bytes.LastIndexByte(load, ' ')+1:])))
+	if latest < s.root.pid || time.Since(s.born) > young {
+		return 0
+	}
+	return s.root.pid
+}
+
+func livingSince(started uint64, leastPID int) (processes []status) {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
+		if err != nil || pid < leastPID {
 			continue
 		}
 		if process, ok := readStatus(pid); ok && !process.dead && process.started >= started {

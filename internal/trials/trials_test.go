@@ -66,7 +66,7 @@ var _ = DescribeTable("a header that mirrors an argument",
 			values = strings.Split(headers, "|")
 		}
 		flaw := mirrorFlaw(toolschema.HeaderParam{Path: []string{"a"}, Name: "A"}, gjson.Parse(`{"a":`+argument+`}`), values)
-		Expect(flaw == "").To(Equal(lawful), flaw)
+		Expect(flaw).To(WithTransform(func(text string) bool { return text == "" }, Equal(lawful)))
 	},
 	Entry(nil, `"plain"`, "plain", true),
 	Entry(nil, `"plain"`, "=?base64?cGxhaW4=?=", true),

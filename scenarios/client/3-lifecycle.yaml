@@ -90,7 +90,7 @@
   leads: true
   mock:
     tools: [{name: test_reconnection, description: Closes its stream before it answers., steps: [{disconnect: true}], text: Resumed.}]
-    fault: [{on: {request: &call {method: tools/call, params: {name: test_reconnection}}}, sse: {retry: "150"}}]
+    fault: [{on: {request: &call {method: tools/call, params: {name: test_reconnection}}}, sse: {retry: "100"}}]
   checks:
     - {check: client.stream-resumed, given: *call, judge: resumes}
     - {check: client.retry-respected, given: *call, judge: waits-to-resume}
