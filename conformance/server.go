@@ -55,6 +55,7 @@ type serverTest struct {
 	wanted   []wantedRevision
 	own      []*script.Scenario
 	policy   probes.Policy
+	turns    *probes.Turns
 	picked   func() (*selection, error)
 	endpoint *endpoint
 	pool     *pool
@@ -91,6 +92,7 @@ func newServerTest(target Target, options Options) (_ *serverTest, err error) {
 	target.teach(s.supplied)
 	s.tracer, s.progress.report = newTracer(options.Trace, s.redactor), options.Progress
 	s.policy = probes.Policy{Call: options.Call, ReadOnly: options.CallReadOnly}
+	s.turns = probes.NewTurns()
 	if s.policy.Fixtures, err = probes.ReadFixtures(options.Fixtures); err != nil {
 		return nil, err
 	}
@@ -160,7 +162,7 @@ func (s *serverTest) connectionLimit() int {
 
 func (r *serverRun) reset(transport wire.Transport) {
 	r.revision, r.transport, r.ledger, r.refusal = r.wanted.Revision, transport, &verdict.Ledger{}, nil
-	r.known = &probes.Target{URL: r.endpoint.url, Loopback: r.endpoint.loopback(), Policy: r.policy, Connect: r.connectForAction}
+	r.known = &probes.Target{URL: r.endpoint.url, Loopback: r.endpoint.loopback(), Policy: r.policy, Turns: r.turns, Connect: r.connectForAction}
 }
 
 // judgeLog looks for the secrets that we supplied in a line of the server's log.

@@ -40,6 +40,7 @@ func (c listChange) id() string { return c.list + ".change-announced" }
 func (c listChange) trigger(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
 	f, w, list := t.fixtures[c.purpose], watch(play), t.Lists[c.list+"/list"].List
 	announced := ruleOf(play, c.id()).about(f.Name)
+	defer t.takeTurn(ctx)()
 	// A second subscription that asks for something else lets the monitor see a notification leak.
 	filters := slices.DeleteFunc(t.filters(), func(filter members) bool { return filter[c.list+"ListChanged"] != nil })
 	stop, err := w.subscribe(ctx, c.list, append(filters[:min(len(filters), 1)], members{c.list + "ListChanged": true})...)

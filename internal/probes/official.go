@@ -106,7 +106,8 @@ func (t *Target) settleLists(ctx context.Context, play *script.Play) {
 		beside.Timeout = min(beside.Timeout, undeclaredWait)
 		group.Go(func() {
 			defer done()
-			if reply, _ := beside.Follow(ctx, trigger.request(nil)); !succeeded(reply) || !listing.complete() {
+			reply, _ := beside.Follow(ctx, trigger.request(nil))
+			if t.Turns.unsettle(); !succeeded(reply) || !listing.complete() {
 				return // a scenario judges the trigger
 			}
 			if again := List(ctx, beside, listing.List); again.complete() {

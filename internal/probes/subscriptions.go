@@ -39,6 +39,7 @@ func listenTwice(ctx context.Context, t *Target, play *script.Play, _ gjson.Resu
 	if len(filters) == 0 {
 		return nil
 	}
+	defer t.takeTurn(ctx)()
 	concurrent := ruleOf(play, listensConcurrent)
 	first, open, err := listenFor(ctx, ruleOf(play, listenServed), "first-subscription", filters[0])
 	defer stopListening(ctx, play, first, open)

@@ -20,6 +20,7 @@ type Target struct {
 	// Loopback is set unless the server is on another machine.
 	Loopback bool
 	Policy   Policy
+	Turns    *Turns
 	// Opening is the reply to initialize or server/discover.
 	Opening      *script.Reply
 	Capabilities gjson.Result
