@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/official"
 	"github.com/mcp-conform/mcp-conform/internal/process"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -111,6 +112,9 @@ func (c *clientTest) plan() error {
 		plan := trials.Plan{Revision: each.Revision, Negotiable: each.negotiable, Demanded: each.demanded, Transport: transport, Own: c.picked.scenarios}
 		if !c.picked.ownOnly {
 			plan.Wanted = c.picked.wants
+		}
+		if len(c.options.Only) > 0 && len(c.options.Require) == 0 && !slices.ContainsFunc(c.options.Only, func(pattern string) bool { return !official.Has(pattern) }) {
+			plan.Official = c.options.Only
 		}
 		if c.target.Transport == "" && !spec.StreamableHTTP.Has(each.Revision) {
 			plan.Transport = wire.HTTPSSE

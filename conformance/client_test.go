@@ -103,6 +103,13 @@ var _ = Describe("a test of a client", func() {
 		Expect(trace.String()).To(And(ContainSubstring("#2 2025-11-25 http (a 404 for the session)"), Not(ContainSubstring("#3"))))
 	})
 
+	It("plays an official scenario's counterpart when it is named", func() {
+		var trace bytes.Buffer
+		report := test(reference, conformance.Options{Only: []string{"http-custom-headers"}, Revisions: []string{"2026-07-28"}, Trace: &trace})
+		Expect(report.Runs[0].IDs(result.Pass)).To(ConsistOf("client.http-param-headers"))
+		Expect(trace.String()).NotTo(ContainSubstring("#3"))
+	})
+
 	It("plays the user's own scenarios", func() {
 		path := filepath.Join(GinkgoT().TempDir(), "own.yaml")
 		Expect(os.WriteFile(path, []byte(`

@@ -25,6 +25,8 @@ type Plan struct {
 	// Wanted picks the checks of the suite. Without it, only Own are played.
 	Wanted func(id string) bool
 	Own    []*script.Scenario
+	// Official, if set, limits the suite to the counterparts of these scenarios of the official suite.
+	Official []string
 }
 
 // Outcome is what an examination found.
@@ -148,7 +150,8 @@ func (x *examination) choose() (chosen []*Trial) {
 	watched := x.Wanted != nil && x.wantsWatched()
 	var needed []string
 	for _, t := range slices.Backward(fitting) {
-		if slices.ContainsFunc(t.Judges(), x.Wanted) || watched && len(t.Provokes) > 0 || slices.Contains(needed, t.Name) {
+		bears := slices.ContainsFunc(t.Judges(), x.Wanted) || watched && (len(t.Provokes) > 0 || t.Announce != "")
+		if bears && (x.Official == nil || slices.Contains(x.Official, t.Announce)) || slices.Contains(needed, t.Name) {
 			chosen, needed = append(chosen, t), append(needed, t.Needs...)
 		}
 	}
@@ -163,11 +166,14 @@ func (x *examination) choose() (chosen []*Trial) {
 	return chosen
 }
 
-// wantsWatched reports whether a wanted rule belongs to no trial, so that any traffic may break it.
+// wantsWatched reports whether a wanted rule is judged on every connection, so that any traffic may break it.
 func (x *examination) wantsWatched() bool {
 	claimed := authtrial.Judges()
 	for _, t := range Suite() {
 		claimed = slices.Concat(claimed, t.Judges())
+	}
+	for _, t := range Suite() {
+		claimed = slices.DeleteFunc(claimed, func(id string) bool { return slices.Contains(t.Provokes, id) })
 	}
 	return slices.ContainsFunc(spec.Builtin().Requirements, func(r *spec.Requirement) bool {
 		return r.Binds(result.Client) && x.Wanted(r.ID) && !slices.Contains(claimed, r.ID)
