@@ -116,6 +116,11 @@ func (s *selection) wants(id string) bool {
 	return (len(s.only) == 0 || glob.MatchAny(s.only, id) || glob.MatchAny(s.require, id)) && !glob.MatchAny(s.skip, id)
 }
 
+// provokes reports whether a scenario of the suite is to be played for a check.
+func (s *selection) provokes(id string) bool {
+	return slices.ContainsFunc(s.scenarios, func(scenario *script.Scenario) bool { return !scenario.Own && slices.Contains(scenario.Judges, id) })
+}
+
 // shows picks the requirements to report. Without the suite, those that nothing touched are left out.
 func (s *selection) shows(id string, recorded bool) bool {
 	return glob.MatchAny(s.require, id) || slices.Contains(s.requiredByName, id) || s.wants(id) && (recorded || !s.ownOnly)

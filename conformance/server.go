@@ -109,12 +109,14 @@ func newServerTest(target Target, options Options) (_ *serverTest, err error) {
 		return nil, err
 	}
 	s.picked = sync.OnceValues(func() (*selection, error) { return newSelection(result.Server, &options, serverSuite, s.own) })
+	s.policy.Provokes = func(id string) bool {
+		picked, err := s.picked()
+		return err == nil && picked.provokes(id)
+	}
 	if len(options.Only)+len(options.Skip)+len(options.Require)+len(options.Scenarios) > 0 {
-		picked, err := s.picked() // a mistyped id must not start the server
-		if err != nil {
+		if _, err := s.picked(); err != nil { // a mistyped id must not start the server
 			return nil, err
 		}
-		s.policy.SuiteOff = picked.ownOnly
 	}
 	return s, nil
 }

@@ -16,8 +16,8 @@ type Policy struct {
 	ReadOnly bool
 	// Fixtures are the user's own fixture tools, by purpose.
 	Fixtures map[string]Fixture
-	// SuiteOff says that only the user's scenarios run, and they must find the server as it was.
-	SuiteOff bool
+	// Provokes reports whether a scenario of the suite will be played for a check. If none is, nothing is called for it.
+	Provokes func(id string) bool
 }
 
 // Permission says whether a tool may be called.
