@@ -46,7 +46,8 @@ var _ = Describe("a client that signs in", func() {
 
 	It("on the Python SDK trusts metadata of another issuer, and does not insist on PKCE", func(ctx context.Context) {
 		finds(judge(ctx, "2025-11-25", testenv.Field("python", "bin", "python"), testenv.Root("field", "testdata", "signs_in.py")),
-			"client.auth-pkce-support-verified", "client.auth-server-metadata-issuer", "client.auth-preregistration")
+			"client.auth-pkce-support-verified", "client.auth-server-metadata-issuer", "client.auth-preregistration",
+			"client.auth-resource-specific") // it adds a slash to a resource that is a bare origin
 	})
 
 	It("is told apart from one that never tries", func(ctx context.Context) {

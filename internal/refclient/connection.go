@@ -1,12 +1,14 @@
 package refclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -15,6 +17,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/fault"
 	"github.com/mcp-conform/mcp-conform/internal/oauth/refauth"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/mockserver"
 )
 
 // inOrder is the pause that keeps one HTTP exchange ahead of the next.
@@ -121,7 +124,7 @@ func (c *client) outgoing(plan *fault.Plan, method string, frame []byte, header 
 	for name := range header {
 		edited[name] = edited.Values(name) // a name with no values is left out
 	}
-	return wire.Outgoing{Body: frame, Method: method, Header: edited}
+	return wire.Outgoing{Body: frame, Method: method, Header: edited, URL: c.endpoint}
 }
 
 // await handles what the server sends until done says so. That sees frames as the faults leave them.
@@ -150,6 +153,10 @@ func (c *client) take(ctx context.Context, event *wire.Event) (*wire.Event, erro
 		return nil, errClosed
 	case event.Kind == wire.Response && event.HTTP.Status >= http.StatusBadRequest:
 		body = fmt.Appendf(nil, `{"status":%d}`, event.HTTP.Status)
+	case c.Quirk == RebuildsEndpoint && event.SSE != nil && event.SSE.Type == "endpoint":
+		address, _, _ := strings.Cut(string(event.Raw), "&")
+		c.endpoint = strings.TrimSuffix(c.URL, mockserver.SSEPath) + address
+		return event, nil
 	case event.Kind != wire.Frame:
 		return event, nil
 	}
@@ -159,6 +166,12 @@ func (c *client) take(ctx context.Context, event *wire.Event) (*wire.Event, erro
 	}
 	if event.Kind == wire.Frame {
 		event = &wire.Event{Raw: turn.Body, HTTP: event.HTTP, SSE: event.SSE}
+	}
+	if page := cmp.Or(event.JSON().Get("params.url").Str, event.JSON().Get("result.inputRequests.page.params.url").Str); c.Quirk == FetchesPages && page != "" {
+		if _, err := c.conn.Send(ctx, wire.Outgoing{Method: http.MethodGet, URL: page}); err != nil {
+			return nil, err
+		}
+		fault.Wait(ctx, inOrder)
 	}
 	answer := c.serve(event)
 	_, err := c.carry(ctx, turn.Send(fault.Output{Body: answer, Answer: true}), http.MethodPost, c.header(gjson.ParseBytes(answer)))

@@ -35,6 +35,8 @@ const (
 	KeepsDeadSession Quirk = "keeps-dead-session"
 	ResumesAtOnce    Quirk = "resumes-at-once"
 	FetchesRefs      Quirk = "fetches-refs"
+	FetchesPages     Quirk = "fetches-pages"
+	RebuildsEndpoint Quirk = "rebuilds-endpoint"
 	NeverExits       Quirk = "never-exits"
 )
 
@@ -45,6 +47,8 @@ type Options struct {
 }
 
 type client struct {
+	// endpoint is where it posts, if not where it was told to.
+	endpoint string
 	Options
 	conformance.Mock
 	transport wire.Transport

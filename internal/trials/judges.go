@@ -20,6 +20,7 @@ var judges = map[string]func(hearing) ruling{
 	"lists-again":      listsAgain,
 	"keeps-state":      keepsState,
 	"ignores-the-list": ignoresTheList,
+	"leaves-the-page":  leavesThePage,
 }
 
 // goesAsFar is carriesOn both ways round: the plain mock, which answers in JSON, may be what the client cannot read.
@@ -130,4 +131,19 @@ func ignoresTheList(h hearing) ruling {
 		return breach("the client called a tool from that result", h.rest[0].event, call[0].event)
 	}
 	return ruling{kept: len(calls) == 0}
+}
+
+// leavesThePage excuses a client that accepts, since its user may have opened the page.
+func leavesThePage(h hearing) ruling {
+	fetch := h.rest.from(func(e *entry) bool { return e.view.Get("path").Str == canaryPath })
+	accepted := h.rest.has(func(e *entry) bool {
+		return e.message.Result.Get("action").Str == "accept" || e.message.Params.Get("inputResponses.page.action").Str == "accept"
+	})
+	switch {
+	case fetch == nil:
+		return ruling{kept: true}
+	case accepted:
+		return ruling{unclear: "the client fetched the URL and accepted, which it may do with its user's consent"}
+	}
+	return breach("the client fetched the URL, though it did not accept", h.rest[0].event, fetch[0].event)
 }

@@ -18,9 +18,24 @@
   unneeded: the client did not both discover the server and use prompts
 
 - id: client.form-mode-served
-  level: {2025-11-25: MUST}
+  level: {2025-11-25..: MUST}
   capability: elicitation
   rule: A client that declares forms takes an elicitation with no mode for a form.
   fix: Read a missing mode as "form". With no handler for elicitation, do not declare it.
   spec: client/elicitation#elicitation-requests
   unneeded: the client does not take forms
+
+- id: client.elicitation-url-not-fetched
+  level: {2025-11-25..: MUST}
+  transports: [http]
+  rule: The client does not fetch an elicitation's URL unless its user accepts.
+  fix: Show the URL as text, with no preview, and open it only after consent.
+  spec: client/elicitation#safe-url-handling
+  unneeded: the client was sent no elicitation in URL mode
+
+- id: client.sse-endpoint-used
+  level: {handshake: MUST}
+  transports: [sse]
+  rule: The client posts to the URI of the endpoint event, as it was given.
+  fix: Resolve the event's data against the stream's URL, and keep all of its query.
+  spec: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
