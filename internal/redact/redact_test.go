@@ -144,3 +144,12 @@ func FuzzArgs(f *testing.F) {
 		}
 	})
 }
+
+var _ = DescribeTable("IsCredentialName takes only the names that leave no doubt",
+	func(name string, want bool) { Expect(redact.IsCredentialName(name)).To(Equal(want)) },
+	Entry(nil, "GITHUB_TOKEN", true),
+	Entry(nil, "X-Api-Key", true),
+	Entry(nil, "AUTHORIZATION", true),
+	Entry(nil, "PROJECT_KEY", false),
+	Entry(nil, "TOKEN_FILE", false),
+)
