@@ -387,7 +387,7 @@
     - {in: 2026-07-28, at: basic/authorization#refresh-tokens, should: 1}
 - rule: The client does not count on a refresh token.
   roles: [client]
-  checks: [client.auth-bearer-header, client.auth-token-renewed]
+  reason: not-yet-checked
   stated:
     - {in: 2026-07-28, at: basic/authorization#refresh-tokens, must: 1}
 - rule: The server does not ask for offline_access.

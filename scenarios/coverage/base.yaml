@@ -204,7 +204,7 @@
     - {in: 2026-07-28, at: basic#statelessness, should: 1}
 - rule: Related requests need not share a connection or a process.
   roles: [server]
-  reason: meaning
+  reason: not-yet-checked
   stated:
     - {in: 2026-07-28, at: basic#statelessness, should: 1}
 - rule: A stdio process outlives any one conversation.
@@ -218,8 +218,9 @@
   stated:
     - {in: 2026-07-28, at: basic#statelessness, must: 1}
 - rule: JSON Schema 2020-12 is supported, and is the default dialect.
-  roles: [server]
-  checks: [tools.input-schema-valid, tools.arguments-validated]
+  roles: [server, client]
+  checks: [tools.input-schema-valid]
+  reason: internal
   stated:
     - {in: 2025-11-25.., at: basic#schema-dialect, must: 1}
     - {in: 2025-11-25.., at: basic#implementation-requirements, must: 1}

@@ -138,7 +138,6 @@
 - rule: A client that declares elicitation supports a mode, and takes a request with none for a form.
   roles: [client]
   checks: [client.form-mode-served]
-  reason: not-yet-checked
   stated:
     - {in: 2025-11-25.., at: client/elicitation#capabilities, must: 1}
     - {in: 2025-11-25.., at: client/elicitation#elicitation-requests, must: 1}
@@ -239,7 +238,7 @@
     - {in: 2025-11-25.., at: client/elicitation#safe-url-handling, should: 1}
 - rule: An elicitation's URL is not fetched ahead.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.elicitation-url-not-fetched]
   stated:
     - {in: 2025-11-25.., at: client/elicitation#safe-url-handling, must: 1}
 - rule: A URL is shown in full, with warnings, and opened safely and only with consent.

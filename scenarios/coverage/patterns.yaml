@@ -189,8 +189,8 @@
     - {in: ..2025-11-25, at: basic/utilities/cancellation#behavior-requirements, should: 1}
     - {in: 2026-07-28, at: basic/patterns/cancellation#behavior-requirements, should: 1}
 - rule: A cancellation that comes too late does no harm.
-  roles: [server]
-  checks: [cancellation.invalid-ignored]
+  roles: [server, client]
+  checks: [cancellation.invalid-ignored, client.invalid-cancellation-ignored]
   stated:
     - {in: ..2025-11-25, at: basic/utilities/cancellation#timing-considerations, must: 1}
     - {in: 2026-07-28, at: basic/patterns/cancellation#timing-considerations, must: 1}

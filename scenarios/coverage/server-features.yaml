@@ -149,7 +149,7 @@
     - {in: 2026-07-28, at: server/resources#error-handling, should: 1}
 - rule: Resource URIs are validated.
   roles: [server]
-  checks: [resources.not-found]
+  reason: unsafe-probe
   stated:
     - {in: all, at: server/resources#security-considerations, must: 1}
 - rule: Sensitive resources have access controls and permission checks.

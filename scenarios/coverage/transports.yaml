@@ -77,9 +77,10 @@
     - {in: 2024-11-05, at: basic/transports#security-warning, must: 1}
 - rule: An HTTP+SSE client posts to that endpoint.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.sse-endpoint-used]
   stated:
     - {in: 2024-11-05, at: basic/transports#security-warning, must: 1}
+    - {in: 2025-03-26..2025-11-25, at: basic/transports#backwards-compatibility, uncounted: MUST}
 - rule: Event streams follow the SSE standard.
   roles: [server, client]
   checks: [sse.events-well-formed, client.sse-spellings]
@@ -347,7 +348,7 @@
     - {in: 2026-07-28, at: server/tools#x-mcp-header, must: 6}
 - rule: A mirrored integer is within the range that JavaScript holds exactly.
   roles: [client]
-  reason: cannot-provoke
+  reason: not-yet-checked
   stated:
     - {in: 2026-07-28, at: basic/transports/streamable-http#schema-extension, must: 1}
     - {in: 2026-07-28, at: server/tools#x-mcp-header, must: 1}
