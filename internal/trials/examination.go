@@ -100,7 +100,7 @@ func (x *examination) open(ctx context.Context) (*visit, *Outcome) {
 	<-first.settled
 	seen, ending := first.snapshot()
 	witness := first
-	if len(seen) == 0 && !ending.stopped() {
+	if len(seen) == 0 && ending.mayRefuse(plain().Announce) {
 		witness = x.findAccepted(ctx, first)
 		seen, _ = witness.snapshot()
 	}

@@ -87,7 +87,7 @@ func (x *examination) rule(t *Trial, c *check, v *visit) bool {
 			r.breach.Subject, r.breach.Message = t.Name, "after "+t.Name+", "+r.breach.Message
 		}
 		if !ending.clean() {
-			r.breach.Evidence = append(r.breach.Evidence, ending.lastLines(3)...)
+			r.breach.Evidence = append(r.breach.Evidence, ending.lastWords()...)
 		}
 		r.breach.Source = t.source
 		x.ledger.Violate(c.ID, *r.breach)

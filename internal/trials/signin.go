@@ -27,7 +27,7 @@ func (x *examination) signIn(ctx context.Context) error {
 	// visits holds the visit that each protected server is for, by its host.
 	var visits sync.Map
 	return authtrial.Run(ctx, authtrial.Options{
-		Revision: x.revision, Ledger: &x.ledger, Jobs: len(authtrial.Cases()), Wanted: x.Wanted,
+		Revision: x.revision, Ledger: &x.ledger, Jobs: len(authtrial.Cases()), Wanted: x.Wanted, Official: x.Official,
 		Server: func() (http.Handler, func()) {
 			server, _ := mockserver.New(mockserver.Options{Definition: definition, Lenient: true}) // it has a revision and no faults
 			return server, server.Close

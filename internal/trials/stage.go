@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"runtime"
 	"sync"
@@ -89,7 +88,7 @@ func (s *Stage) admit(ctx context.Context, v *visit, invitation Invitation, trac
 	v.mutex.Lock()
 	v.ending = &ending
 	v.mutex.Unlock()
-	for _, line := range ending.lastLines(math.MaxInt) {
+	for _, line := range ending.lines() {
 		trace(line)
 	}
 	return err

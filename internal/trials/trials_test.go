@@ -84,3 +84,20 @@ var _ = DescribeTable("a header that mirrors an argument",
 	Entry(nil, `null`, "none", true),
 	Entry(nil, `null`, "null", false),
 )
+
+var _ = Describe("a client's output", func() {
+	It("is quoted from the line that names the error", func() {
+		ending := &Ending{Output: "starting\r\nTypeError: x is undefined\r\n    at onError (file:///client.js:3:1)\n}\n\nNode.js v22\n"}
+		Expect(ending.lastWords()).To(HaveExactElements(HaveField("Raw", BeEquivalentTo("TypeError: x is undefined"))))
+	})
+
+	DescribeTable("tells a refused scenario from a crash",
+		func(output string, refusal bool) {
+			Expect((&Ending{Output: output}).mayRefuse("tools_call")).To(Equal(refusal))
+		},
+		Entry(nil, "", true),
+		Entry(nil, "Unknown scenario", true),
+		Entry(nil, "no handler for tools_call", true),
+		Entry(nil, "ModuleNotFoundError: No module named 'mcp'", false),
+	)
+})

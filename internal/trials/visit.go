@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -137,16 +138,34 @@ func (e *Ending) String() string {
 	return e.Err.Error()
 }
 
-// lastLines returns the end of the client's output, as events.
-func (e *Ending) lastLines(most int) (events []*wire.Event) {
-	if e == nil || strings.TrimSpace(e.Output) == "" {
-		return nil
-	}
-	lines := strings.Split(strings.TrimSpace(e.Output), "\n")
-	for _, line := range lines[max(0, len(lines)-most):] {
-		events = append(events, &wire.Event{Kind: wire.Stderr, From: result.Client, At: time.Now(), Raw: []byte(line)})
+// lines returns the end of the client's output, as events.
+func (e *Ending) lines() (events []*wire.Event) {
+	for line := range strings.Lines(strings.TrimSpace(e.Output)) {
+		events = append(events, &wire.Event{Kind: wire.Stderr, From: result.Client, At: time.Now(), Raw: []byte(strings.TrimRight(line, "\r\n"))})
 	}
 	return events
+}
+
+var complaint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(error|exception|panic|failed)\b[^(]*:`) })
+
+// lastWords returns the last lines that name an error, since a stack trace often follows them, or else the last lines.
+func (e *Ending) lastWords() []*wire.Event {
+	const most = 2
+	lines := e.lines()
+	if named := slices.DeleteFunc(slices.Clone(lines), func(line *wire.Event) bool { return !complaint().Match(line.Raw) }); len(named) > 0 {
+		lines = named
+	}
+	return lines[max(0, len(lines)-most):]
+}
+
+// mayRefuse reports whether a client that ended without connecting may have refused a scenario. One that
+// printed something, and nothing of scenarios, has crashed, and would again under any other name.
+func (e *Ending) mayRefuse(scenario string) bool {
+	if e.stopped() {
+		return false
+	}
+	output := strings.ToLower(strings.TrimSpace(e.Output))
+	return output == "" || strings.Contains(output, "scenario") || strings.Contains(output, scenario)
 }
 
 // shortfall says how the client did worse in this visit than in the plain one, or returns "".

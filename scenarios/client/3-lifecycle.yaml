@@ -37,7 +37,7 @@
       given: {error: {code: -32022}}
       never: {method: initialize}
       then: [{id: {$absent: false}}]
-      message: the client did not try again with one of them
+      message: the client did not try again with one of them (the list has the very version that it asked for, as in the official suite)
   provokes: [client.request-meta, client.client-info]
 
 - name: error -32602 from a server of the handshake era

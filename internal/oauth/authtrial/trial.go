@@ -24,6 +24,9 @@ type Options struct {
 	Jobs int
 	// Wanted, if set, says whether a requirement's verdict is asked for.
 	Wanted func(id string) bool
+	// Official, if set, names the official scenarios that are asked for. A rule that holds in every case is then
+	// judged only in the first case of each.
+	Official []string
 	// Server returns a plain MCP server of the revision, at /mcp, with the tool test-tool, and what stops it.
 	Server func() (handler http.Handler, stop func())
 	// Launch runs the client to its end, with the URL, and the scenario's name and context for its
@@ -76,7 +79,10 @@ func Run(ctx context.Context, options Options) error {
 
 // wants reports whether a case can bear on a verdict that is asked for.
 func (o *Options) wants(c *Case) bool {
-	if o.Wanted == nil || slices.ContainsFunc(mockauth.Judges, o.Wanted) {
+	namesake := func(other *Case) bool { return other.Announce == c.Announce && other.Revisions.Has(o.Revision) }
+	first := slices.IndexFunc(Cases(), namesake)
+	asked := o.Official == nil || slices.Contains(o.Official, c.Announce) && first >= 0 && Cases()[first] == c
+	if o.Wanted == nil || asked && slices.ContainsFunc(mockauth.Judges, o.Wanted) {
 		return true
 	}
 	return slices.ContainsFunc(c.Expect, func(e Expectation) bool {
