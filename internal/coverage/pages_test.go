@@ -31,7 +31,7 @@ var _ = DescribeTable("The generated part of a page is current",
 			Expect(os.WriteFile(path, []byte(current), 0o644)).To(Succeed())
 			return
 		}
-		Expect(text == current).To(BeTrue(), "%s is stale: run UPDATE_GOLDEN=1 go test ./internal/coverage", path)
+		Expect(text).To(Equal(current), "%s is stale: run UPDATE_GOLDEN=1 go test ./internal/coverage", path)
 	},
 	Entry("README.md", "README.md", "coverage", (*page).totals),
 	Entry("coverage.md", "docs/coverage.md", "coverage", (*page).coverage),

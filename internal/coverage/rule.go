@@ -111,7 +111,8 @@ func assign(duties []Duty, id string, catalogue *spec.Catalogue) error {
 	holds := false
 	for i, duty := range duties {
 		if requirement.Level[duty.Revision] != "" && requirement.Binds(duty.Role) {
-			duties[i].CheckedBy, holds = append(duty.CheckedBy, id), true
+			duties[i].CheckedBy = append(duties[i].CheckedBy, id)
+			holds = true
 		}
 	}
 	if !holds {
