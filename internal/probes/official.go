@@ -98,7 +98,7 @@ func (t *Target) settleLists(ctx context.Context, play *script.Play) {
 	var group sync.WaitGroup
 	for _, change := range listChanges {
 		trigger, has := t.fixtures[change.purpose]
-		if !has || !trigger.isOfficial() || t.URL == "" || !t.Policy.Provokes(change.id()) {
+		if !has || !trigger.isOfficial() || t.URL == "" || !t.Declares(change.list+".listChanged") || !t.Policy.Provokes(change.id()) {
 			continue
 		}
 		listing := t.Lists[change.list+"/list"]
