@@ -84,7 +84,7 @@ func (r *run) expect(ctx context.Context, s *step) error {
 	if errors.Is(err, errStreamEnded) && s.before != "" {
 		err = errors.New("none had come")
 	}
-	wanted := s.wanted.String() + s.order()
+	wanted := s.wanted.awaited() + s.order()
 	switch {
 	case err != nil && nearest != nil:
 		return r.missing(s, fmt.Errorf("%w; the nearest differs in %s", err, pattern.Summary(misses)), wanted, nearest.evidence)
@@ -107,7 +107,7 @@ func (r *run) expectAnswer(ctx context.Context, s *step, request *sent) error {
 	}
 	o := outcomeOfSent(request)
 	if mismatches := r.match(s.wanted, o, r.vars); len(mismatches) > 0 {
-		return r.notSeen(s, o.finding(mismatches), nil)
+		return r.notSeen(s, o.finding(s.wanted, mismatches), nil)
 	}
 	return r.judgeReply(s, request)
 }

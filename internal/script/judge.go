@@ -3,10 +3,8 @@ package script
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -85,20 +83,6 @@ func (r *run) validate(typeName string, value gjson.Result) []string {
 	return texts
 }
 
-func (o *outcome) finding(mismatches []pattern.Mismatch) verdict.Finding {
-	message, first := pattern.Summary(mismatches), mismatches[0]
-	want := strings.Replace(first.Path+" "+first.Want, "error an object", "an error", 1)
-	switch failure := o.value.Get("error"); {
-	case !o.value.Exists() && o.sent != nil && o.sent.head != nil && first.Path == "":
-		message = fmt.Sprintf("want %s, got HTTP %d and no JSON-RPC response", strings.Replace(first.Want, "an object", "a response", 1), o.sent.exchange.Status)
-	case first.Path == "error" && !failure.Exists() && o.value.Get("result").Exists():
-		message = "want " + want + ", got a result"
-	case first.Path == "result" && failure.Exists() && !o.value.Get("result").Exists():
-		message = "want a result, got error " + failure.Raw
-	}
-	return verdict.Finding{Message: message, Observed: o.observed, Source: mismatches[0].Source, Evidence: o.evidence}
-}
-
 // judge holds what came of a step against its assume, its checks and its expect, in that order.
 func (r *run) judge(s *step, o *outcome) error {
 	r.remember(s, o)
@@ -107,13 +91,13 @@ func (r *run) judge(s *step, o *outcome) error {
 		return err
 	}
 	if mismatches := r.match(s.assume, o, r.vars); len(mismatches) > 0 {
-		return cmp.Or(s.otherwise, error(r.unprovoked(o.finding(mismatches).Message, nil)))
+		return cmp.Or(s.otherwise, error(r.unprovoked(o.finding(s.assume, mismatches).Message, nil)))
 	}
 	if err := r.runChecks(s, o); err != nil {
 		return err
 	}
 	if mismatches := r.match(s.expect, o, r.vars); len(mismatches) > 0 {
-		return r.disappointed(s, o.finding(mismatches), nil)
+		return r.disappointed(s, o.finding(s.expect, mismatches), nil)
 	}
 	return nil
 }
@@ -138,7 +122,7 @@ func (r *run) runChecks(s *step, o *outcome) error {
 				return err
 			}
 			if mismatches := r.match(c.matcher, o, r.vars); len(mismatches) > 0 {
-				r.violate(id, s, o.finding(mismatches))
+				r.violate(id, s, o.finding(c.matcher, mismatches))
 				blocker = cmp.Or(blocker, id)
 			} else {
 				r.Ledger.Pass(id, o.observed)

@@ -35,10 +35,17 @@ var _ = Describe("a call", func() {
 		Expect(s.answered).To(Equal([]string{"ping"}))
 	})
 
-	It("says so when it gets the other kind of answer", func() {
-		Expect(newStage(ok1).play(` [{call: {method: m}, check: {t.a: {error: {code: 1}}}}]`).check("t.a").Message).To(Equal(`want error {"code":1}, got a result`))
-		Expect(newStage(`{"id":1,"error":{"code":1}}`).play(` [{call: {method: m}, check: {t.a: {result: {}}}}]`).check("t.a").Message).To(Equal(`want a result, got error {"code":1}`))
-	})
+	DescribeTable("names the two kinds of answer when it gets another kind", func(answer, wanted, message string) {
+		Expect(newStage(answer).play(` [{call: {method: m}, check: {t.a: ` + wanted + `}}]`).check("t.a").Message).To(Equal(message))
+	},
+		Entry(nil, ok1, `{error: {code: 1}}`, `want error 1, got a result`),
+		Entry(nil, ok1, `{error: {code: {$oneOf: [1, 2]}}}`, `want error 1 or 2, got a result`),
+		Entry(nil, `{"id":1,"error":{"code":1,"message":"No"}}`, `{result: {}}`, `want a result, got error 1 ("No")`),
+		Entry(nil, `{"id":1,"error":{"code":1}}`, `{$oneOf: [{error: {code: 2}}, {result: {isError: true}}, {$http: {status: 400}}]}`,
+			`want error 2 or an isError result, got error 1`),
+		Entry("but not when the kind is right", `{"id":1,"result":{}}`, `{$oneOf: [{result: {a: 1}}, {result: {b: 2}}]}`,
+			`want 1 at result.a or 2 at result.b, got {"id":1,"result":{}}`),
+	)
 
 	It("gives the scenario's own standing answers to the other side's requests", func() {
 		s := newStage(`{"id":"r","method":"roots/list"}` + "\n" + `{"id":"p","method":"ping"}` + "\n" + ok1).play(" [{call: {method: m}}]\nanswers: {roots/list: {result: {roots: [\"${transport}\"]}}}")
@@ -157,7 +164,7 @@ var _ = Describe("over HTTP", func() {
 - call: {method: m}
   check: {t.a: {$http: {status: 404, body: gone, headers: {MCP-Session-ID: s1}}}, t.b: {error: {}}}`)
 		Expect(s.check("t.a")).To(And(HaveField("Status", result.Pass), HaveField("Observed", "HTTP 404")))
-		Expect(s.check("t.b").Message).To(Equal(`want {"error":{}}, got HTTP 404 and no JSON-RPC response`))
+		Expect(s.check("t.b").Message).To(Equal(`want an error, got HTTP 404 and no JSON-RPC response`))
 	})
 
 	DescribeTable("a plain call", func(transport wire.Transport, cue string, status result.Status, lost error) {

@@ -1,0 +1,103 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+)
+
+// finding words how an outcome missed a pattern. If the answer is of another form altogether,
+// such as a result in place of an error, it names the two forms; the evidence has the rest.
+func (o *outcome) finding(wanted *matcher, mismatches []pattern.Mismatch) verdict.Finding {
+	message, path := pattern.Summary(mismatches), mismatches[0].Path
+	if o.sent != nil && (path == "" || (path == "error" || path == "result") && !o.value.Get(path).Exists()) {
+		want := formWanted(gjson.Parse(wanted.String()), o.sent.head != nil)
+		got := o.form(strings.Contains(want, "HTTP"))
+		if want != "" && !strings.Contains(want, got) {
+			message = "want " + want + ", got " + got + o.explanation()
+		}
+	}
+	return verdict.Finding{Message: message, Observed: o.observed, Source: mismatches[0].Source, Evidence: o.evidence}
+}
+
+// form says which kind of answer came, in the words of formWanted.
+func (o *outcome) form(withStatus bool) string {
+	reply := o.sent.reply()
+	form := formOf(reply.Answer)
+	switch {
+	case o.value.IsArray():
+		form = fmt.Sprintf("a batch of %d", len(o.value.Array()))
+	case form == "" && reply.HTTP != nil:
+		return o.observed + " and no JSON-RPC response"
+	case form == "result":
+		form = "a result"
+	case form == "isError":
+		form = "an isError result"
+	}
+	if withStatus && reply.HTTP != nil {
+		return fmt.Sprintf("%s with HTTP %d", form, reply.HTTP.Status)
+	}
+	return cmp.Or(form, o.observed)
+}
+
+func (o *outcome) explanation() string {
+	if text := o.value.Get("error.message").Str; text != "" {
+		return fmt.Sprintf(" (%.100q)", text)
+	}
+	return ""
+}
+
+// formWanted says which kinds of answer a pattern takes, or "" if it is about something else.
+func formWanted(wanted gjson.Result, overHTTP bool) string {
+	var parts []string
+	switch code := wanted.Get("error.code"); {
+	case wanted.IsArray():
+		return fmt.Sprintf("a batch of %d", len(wanted.Array()))
+	case code.Type == gjson.Number:
+		parts = append(parts, "error "+code.Raw)
+	case code.Get("$oneOf").IsArray():
+		parts = append(parts, "error "+either(code.Get("$oneOf"), gjson.Result.String))
+	case isWanted(wanted.Get("error")):
+		parts = append(parts, "an error")
+	case wanted.Get("result.isError").Bool():
+		parts = append(parts, "an isError result")
+	case isWanted(wanted.Get("result")):
+		parts = append(parts, "a result")
+	}
+	switch status := wanted.Get("$http.status"); {
+	case overHTTP && status.Type == gjson.Number:
+		parts = append(parts, "HTTP "+status.Raw)
+	case overHTTP && status.Get("$min").Exists():
+		parts = append(parts, "HTTP "+status.Get("$min").Raw+" or above")
+	}
+	if choices := either(wanted.Get("$oneOf"), func(choice gjson.Result) string { return formWanted(choice, overHTTP) }); choices != "" {
+		parts = append(parts, choices)
+	}
+	return strings.Join(parts, " with ")
+}
+
+func isWanted(wanted gjson.Result) bool { return wanted.Exists() && !wanted.Get("$absent").Bool() }
+
+func either(choices gjson.Result, word func(gjson.Result) string) string {
+	var words []string
+	for _, choice := range choices.Array() {
+		if text := word(choice); text != "" && !slices.Contains(words, text) {
+			words = append(words, text)
+		}
+	}
+	return strings.Join(words, " or ")
+}
+
+// awaited words the pattern of an expect step. Only one that takes any answer has a shorter name.
+func (m *matcher) awaited() string {
+	if gjson.Get(m.String(), "method.$absent").Bool() {
+		return "an answer"
+	}
+	return m.String()
+}
