@@ -27,6 +27,8 @@ const (
 // refusal says why a run could not be opened.
 type refusal struct {
 	why string
+	// diagnosis says what why means, should the server turn out to speak no other revision.
+	diagnosis string
 	// fatal says that the server could not be reached, so that nothing is known of it.
 	fatal bool
 	// finding is what the server did wrong, should it turn out to speak no other revision.
@@ -101,12 +103,12 @@ func (r *serverRun) unanswered(l *link, err error) *refusal {
 	refused := &refusal{why: err.Error(), finding: &finding, lost: err}
 	flooded := slices.ContainsFunc(finding.Evidence, func(event *wire.Event) bool { return wire.IsLimit(event.Err) })
 	if errors.Is(err, script.ErrDisconnected) && !flooded {
-		refused.fatal, refused.why = true, "the server ended at start: "+refused.why
+		refused.fatal, refused.diagnosis = true, "the server ended at start: "+refused.why
 		if r.transport != wire.Stdio {
-			refused.why = fmt.Sprintf("nothing answers at %s: %v", r.endpoint.url, err)
+			refused.diagnosis = fmt.Sprintf("nothing answers at %s: %v", r.endpoint.url, err)
 		}
 		if noise := l.noise.Load(); noise != nil {
-			refused.why += "\nIts last line on stdout:\n" + string(noise.Raw)
+			refused.diagnosis += "\nIts last line on stdout:\n" + string(noise.Raw)
 		}
 	}
 	return refused
@@ -128,7 +130,7 @@ func (r *serverRun) turnedAway(method string) *refusal {
 		refused.fatal = true
 	case reply.Answer == nil && (refused.status >= http.StatusMultipleChoices || wire.MediaType(reply.HTTP.ResponseHeader) == "text/html"):
 		refused.fatal = true
-		refused.why = fmt.Sprintf("%s is not an MCP endpoint: %s. Check the path, which is often /mcp or /sse", r.endpoint.url, refused.why)
+		refused.diagnosis = fmt.Sprintf("%s is not an MCP endpoint: %s. Check the path, which is often /mcp or /sse", r.endpoint.url, refused.why)
 	}
 	return refused
 }

@@ -192,7 +192,7 @@ func (s *serverTest) results(runs []*serverRun) ([]result.Run, error) {
 		switch culprit := blame(runs); {
 		case culprit == nil:
 		case culprit.refusal.fatal:
-			why := wire.WithStderr(errors.New(culprit.refusal.why), culprit.refusal.stderr+s.endpoint.stderrTail())
+			why := wire.WithStderr(errors.New(cmp.Or(culprit.refusal.diagnosis, culprit.refusal.why)), culprit.refusal.stderr+s.endpoint.stderrTail())
 			return []result.Run{s.failed(why)}, nil
 		default:
 			return []result.Run{culprit.result(picked)}, nil
