@@ -65,6 +65,14 @@ var _ = Describe("finding what a server speaks", func() {
 		Expect(report.Outcome(result.Fail)).To(Equal(result.CouldNotRun))
 	})
 
+	It("does not doubt the path, or the start, of a server that speaks another revision", func() {
+		dies := piped(serve("{revisions: handshake, fault: {on: {request: {method: server/discover}}, drop: true, end: connection}}"))
+		Expect(run(dies, conformance.Options{}).Runs[0].NotSpoken).To(ConsistOf(HavePrefix("no answer to server/discover")))
+		refuses := serve("{revisions: handshake, fault: {on: {request: {method: server/discover}}, raw: Unexpected message, status: 422}}")
+		Expect(run(conformance.Target{URL: refuses.URL}, conformance.Options{}).Runs[0].NotSpoken).
+			To(ConsistOf("server/discover got HTTP 422"))
+	})
+
 	It("does not start a server at a URL that already answers", func() {
 		report := run(conformance.Target{URL: serve("").URL, Command: []string{"never-started"}}, conformance.Options{})
 		Expect(report.Runs).To(ConsistOf(HaveField("Error", ContainSubstring("already answers"))))
@@ -87,6 +95,15 @@ var _ = Describe("scheduling", func() {
 		}}
 		Expect(run(counted, conformance.Options{})).To(HaveVerdict("stdio.exits-on-eof", result.Pass))
 		Expect(starts.Load()).To(BeEquivalentTo(2))
+	})
+
+	It("plays no request of the stateless era on a process that has served initialize", func() {
+		hidesHandshake := serve(`
+capabilities: {tools: {listChanged: true}}
+fault: {on: {request: {method: server/discover}, frame: {result: {}}}, set: {result.supportedVersions: ["2026-07-28"]}}`)
+		report := run(piped(hidesHandshake), conformance.Options{Revisions: []string{"2026-07-28"}})
+		Expect(report).To(HaveVerdict("subscriptions.acknowledged-first", result.Pass))
+		Expect(report).NotTo(HaveVerdict("lifecycle.methods-of-revision", result.Warn))
 	})
 
 	It("gives the same verdicts with one job, with many, and on a server that allows one instance", func() {

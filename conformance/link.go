@@ -35,6 +35,8 @@ type link struct {
 	// heard is set once the server has sent a message, and noise holds its last stdout line that was none.
 	heard atomic.Bool
 	noise atomic.Pointer[wire.Event]
+	// left is set once we have asked the server to end the session.
+	left atomic.Bool
 }
 
 // dial opens a connection, taking a place in the pool if one is given, and sends nothing.
@@ -58,7 +60,7 @@ func (r *serverRun) attach(ctx context.Context, dialer *redialer, place *pool, c
 		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema,
 		Tap: func(event *wire.Event) {
 			trace(event)
-			r.noteRefusal(event)
+			l.noteRefusal(event)
 			l.observe(event)
 		},
 	})

@@ -46,10 +46,17 @@ func (s *serverTest) signIn(ctx context.Context, refused *wire.Exchange) (err er
 	return err
 }
 
-// noteRefusal remembers the first 401.
-func (s *serverTest) noteRefusal(event *wire.Event) {
-	if event.Kind == wire.Response && event.HTTP.Status == http.StatusUnauthorized {
-		s.refused.CompareAndSwap(nil, event.HTTP)
+// noteRefusal remembers the first 401 that asks for credentials. Some servers give one, with no
+// challenge, for a session that they do not know.
+func (l *link) noteRefusal(event *wire.Event) {
+	if event.Kind != wire.Response {
+		return
+	}
+	if event.HTTP.Method == http.MethodDelete {
+		l.left.Store(true)
+	}
+	if event.HTTP.Status == http.StatusUnauthorized && (!l.left.Load() || event.HTTP.ResponseHeader.Get("Www-Authenticate") != "") {
+		l.run.refused.CompareAndSwap(nil, event.HTTP)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"strings"
@@ -33,6 +35,7 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	log.SetOutput(io.Discard) // net/http would print a target's stray bytes there, unredacted
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	err := newRootCommand().ExecuteContext(ctx)

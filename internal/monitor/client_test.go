@@ -1,6 +1,8 @@
 package monitor_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -55,6 +57,7 @@ var _ = Describe("Watching a client", func() {
 			b > {{"id":1,"method":"tools/list"}`, ""),
 		Entry("a new session may reuse ids", httpHandshake+httpHandshake, ""),
 		Entry("a GET with no session id", httpHandshake+"g GET Accept=text/event-stream Mcp-Protocol-Version=2025-11-25", "client.http-session-id"),
+		Entry("a GET that may have been sent beside initialize", strings.Replace(httpHandshake, "i end", "i end\ng GET Accept=text/event-stream", 1), ""),
 		Entry("its own version in the header", httpHandshake+"d DELETE Mcp-Session-Id=s Mcp-Protocol-Version=2026-07-28", "client.http-version-negotiated"),
 		Entry("half of Accept", "a POST JSON Accept=application/json\n"+`a > {{"id":0,HELLO}`, "client.http-accept"),
 	)

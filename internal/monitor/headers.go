@@ -41,6 +41,9 @@ func (s *stream) judgeBodiless(head scene) {
 	}
 	if s.Method == http.MethodGet {
 		s.judgeAccept(head, streamType)
+		if s.RequestHeader.Get(spec.HeaderSession) == "" && !s.session.initialized && !s.session.busy {
+			return // it may have been sent beside initialize, before the client could read the answer
+		}
 	}
 	s.judgeSession(head)
 }

@@ -13,7 +13,9 @@ import (
 type action struct {
 	// judges lists the requirements that the action gives verdicts on.
 	judges []string
-	run    func(ctx context.Context, t *Target, play *script.Play, with gjson.Result) error
+	// ends says that no other scenario should follow it on its connection.
+	ends bool
+	run  func(ctx context.Context, t *Target, play *script.Play, with gjson.Result) error
 }
 
 var actions = map[string]action{}
@@ -24,7 +26,7 @@ func register(name string, a action) { actions[name] = a }
 func Actions(t *Target) map[string]script.Action {
 	bound := make(map[string]script.Action, len(actions))
 	for name, a := range actions {
-		bound[name] = script.Action{Judges: a.judges, Run: func(ctx context.Context, play *script.Play, with gjson.Result) error {
+		bound[name] = script.Action{Judges: a.judges, Ends: a.ends, Run: func(ctx context.Context, play *script.Play, with gjson.Result) error {
 			return a.run(ctx, t, play, with)
 		}}
 	}

@@ -25,7 +25,8 @@ const (
 
 func init() {
 	register("initialize-as-a-stranger", action{judges: []string{versionSupported, newestOffered, unknownMembers}, run: initializeAsStranger})
-	register("initialize-without-handshake", action{judges: []string{namesVersions}, run: initializeWithoutHandshake})
+	// On stdio, an initialize that is served puts the whole process into the older era.
+	register("initialize-without-handshake", action{judges: []string{namesVersions}, ends: true, run: initializeWithoutHandshake})
 }
 
 // initializeAsStranger asks for an unknown version with unknown capabilities. Both are in one

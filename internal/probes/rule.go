@@ -58,6 +58,8 @@ func (r rule) judge(kept bool, want string, reply *script.Reply) {
 		r.pass(got)
 	case isWithheld(reply):
 		r.untested("the request was turned away (" + got + ")")
+	case reply.Garbled() != nil:
+		r.play.Ledger.Untested(r.id, *reply.Garbled())
 	default:
 		r.violate("want "+want+", got "+got, got, reply)
 	}

@@ -41,7 +41,7 @@ func endSession(ctx context.Context, t *Target, play *script.Play, _ gjson.Resul
 			return ended.blame(err)
 		}
 		after.Events = append(deleted.Events, after.Events...)
-		ended.judge(replyStatus(after) == http.StatusNotFound, "HTTP 404", after)
+		judgeGone(ended, after)
 	} else {
 		ended.skip("the server does not let clients end sessions")
 	}
@@ -58,9 +58,19 @@ func endSession(ctx context.Context, t *Target, play *script.Play, _ gjson.Resul
 	case isSuccess(status) && replyStatus(reply) == http.StatusBadRequest:
 		unknown.pass(reply.Observed()) // it knows to give 404, so it took our id for malformed
 	default:
-		unknown.judge(replyStatus(reply) == http.StatusNotFound, "HTTP 404", reply)
+		judgeGone(unknown, reply)
 	}
 	return nil
+}
+
+// judgeGone judges the reply to a request in a session that does not exist. The same request was
+// served in a live one, so a 401 that has no challenge is about the session, not about credentials.
+func judgeGone(gone rule, reply *script.Reply) {
+	if replyStatus(reply) == http.StatusUnauthorized && reply.HTTP.ResponseHeader.Get("Www-Authenticate") == "" {
+		gone.violate("want HTTP 404, got "+reply.Observed(), reply.Observed(), reply)
+		return
+	}
+	gone.judge(replyStatus(reply) == http.StatusNotFound, "HTTP 404", reply)
 }
 
 // judgeSessionIDs compares two ids. It cannot prove randomness, but counters and clocks change few characters.

@@ -39,7 +39,7 @@ type Scenario struct {
 	Serial bool
 	// Replies is set if it sends its own answers to the other side's requests.
 	Replies bool
-	// Ends is set if it closes the server's input, so that nothing can follow it on its connection.
+	// Ends is set if it closes the server's input or has an action that ends, so that nothing can follow it on its connection.
 	Ends bool
 	// Capabilities is what our side declares, if not the default.
 	Capabilities json.RawMessage

@@ -35,7 +35,9 @@ type Env struct {
 type Action struct {
 	// Judges lists the requirements on which it records verdicts.
 	Judges []string
-	Run    func(ctx context.Context, play *Play, with gjson.Result) error
+	// Ends says that it may leave its connection unfit for another scenario.
+	Ends bool
+	Run  func(ctx context.Context, play *Play, with gjson.Result) error
 }
 
 // Play is one scenario's side of a conversation. It is not safe for concurrent use.

@@ -225,6 +225,7 @@ func (l *loader) readAction(s *step, node yamlfile.Node) error {
 		return node.Errorf("%w", suggest.Unknown("action", node.Text(), sortedKeys(l.Actions)))
 	}
 	s.action, s.judges = node.Text(), action.Judges
+	l.scenario.Ends = l.scenario.Ends || action.Ends
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
@@ -39,6 +40,16 @@ func (r *Reply) Observed() string {
 		parts = append(parts, form)
 	}
 	return cmp.Or(strings.Join(parts, ", "), "no answer")
+}
+
+// Garbled returns the gap to record if the answer's place holds a body that is not JSON, or nil.
+// That is the monitor's finding, and says nothing of the request.
+func (r *Reply) Garbled() *verdict.Gap {
+	if r.Answer != nil || r.HTTP == nil || r.HTTP.Status != http.StatusOK ||
+		wire.MediaType(r.HTTP.ResponseHeader) != "application/json" || len(r.Body) == 0 || json.Valid(r.Body) {
+		return nil
+	}
+	return &blockedBy("jsonrpc.valid-json", nil).gap
 }
 
 func formOf(message *wire.Message) string {

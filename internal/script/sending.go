@@ -123,6 +123,9 @@ func (r *run) judgeReply(s *step, request *sent) error {
 		if err := obstacleIn(request.exchange); err != nil {
 			return err
 		}
+		if gap := request.reply().Garbled(); gap != nil {
+			return &Untestable{*gap}
+		}
 	}
 	if len(request.ids) > 0 && !request.broken && r.scenario.Plays == result.Client {
 		if request.answered() {

@@ -110,16 +110,22 @@ func (e *Event) Evidence() result.Evidence {
 	return line
 }
 
-// incidentalHeaders explain no finding, and some differ from run to run.
-var incidentalHeaders = []string{
-	"Accept-Encoding", "Cache-Control", "Connection", "Content-Length", "Date", "Etag",
-	"Keep-Alive", "Server", "Set-Cookie", "Transfer-Encoding", "User-Agent", "Vary", "X-Powered-By",
+// isIncidental reports whether a header explains no finding. Some of them differ from run to run,
+// and middleware for browsers adds a dozen to each response.
+func isIncidental(name string) bool {
+	return slices.ContainsFunc([]string{
+		"Accept-Encoding", "Accept-Language", "Access-Control-", "Cache-Control", "Connection", "Content-Length",
+		"Content-Security-Policy", "Cross-Origin-", "Date", "Etag", "Keep-Alive", "Origin-Agent-Cluster", "Referrer-Policy",
+		"Sec-Fetch-", "Server", "Set-Cookie", "Strict-Transport-Security", "Transfer-Encoding", "User-Agent", "Vary",
+		"X-Content-Type-Options", "X-Dns-Prefetch-Control", "X-Download-Options", "X-Frame-Options", "X-Permitted-",
+		"X-Powered-By", "X-Xss-Protection",
+	}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 func headerText(header http.Header) string {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		if !slices.Contains(incidentalHeaders, name) {
+		if !isIncidental(name) {
 			fmt.Fprintf(&text, " | %s: %s", name, strings.Join(header[name], ", "))
 		}
 	}

@@ -25,7 +25,7 @@
 - id: http.bad-body-refused
   level: ADVICE
   transports: [http, sse]
-  rule: A body that is not JSON gets a 4xx status or a JSON-RPC error, not a 5xx status.
+  rule: A body that is not JSON does not get a 5xx status.
   fix: Catch the JSON parser's failure and answer 400. Clients and proxies retry a 5xx.
   spec:
     2024-11-05: basic/transports#http-with-sse

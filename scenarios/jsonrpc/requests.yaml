@@ -54,15 +54,26 @@ steps:
 ---
 name: Params that lack a required member are refused
 steps:
-  # Over HTTP, the stateless era may refuse these first for the Mcp-Name header that they cannot have.
   - call: {method: resources/read, params: {}}
-    when: {capability: resources}
+    when: {capability: resources, revision: handshake}
     subject: resources/read
     assume: &served {$not: {error: {code: -32601}}}
     check: &invalid
-      jsonrpc.invalid-params: {error: {code: {$oneOf: [-32602, -32020]}}}
+      jsonrpc.invalid-params: {error: {code: -32602}}
   - call: {method: prompts/get, params: {}}
-    when: {capability: prompts}
+    when: {capability: prompts, revision: handshake}
     subject: prompts/get
     assume: *served
     check: *invalid
+  # Over HTTP, the stateless era may refuse these first for the Mcp-Name header that they cannot have.
+  - call: {method: resources/read, params: {}}
+    when: {capability: resources, revision: stateless}
+    subject: resources/read
+    assume: *served
+    check: &invalid-or-unnamed
+      jsonrpc.invalid-params: {error: {code: {$oneOf: [-32602, -32020]}}}
+  - call: {method: prompts/get, params: {}}
+    when: {capability: prompts, revision: stateless}
+    subject: prompts/get
+    assume: *served
+    check: *invalid-or-unnamed

@@ -16,12 +16,14 @@ steps:
       - answer: unparsable
         when: {transport: [http, sse]}
         before: next
-        otherwise: &dropped {skip: the server drops such a frame without an answer}
+        otherwise: &dropped {skip: the server drops or turns away such a frame without an answer}
         check:
           http.bad-body-refused: {$http: {status: {$max: 499}}}
       - answer: unparsable
         before: next
-        assume: &answered {jsonrpc: "2.0"}
+        needs: http.bad-body-refused
+        # An HTTP refusal with a code of the server's own (-32099 to -32000) is as good as one with no body.
+        assume: &answered {jsonrpc: "2.0", $not: {error: {code: {$min: -32099, $max: -32000}}, $http: {status: {$min: 400}}}}
         otherwise: *dropped
         check:
           jsonrpc.parse-error: {error: {code: -32700}}
