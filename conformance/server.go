@@ -138,6 +138,7 @@ func (s *serverTest) run(ctx context.Context) ([]result.Run, error) {
 	if err != nil {
 		return s.notSignedIn(err)
 	}
+	judgeFallback(runs)
 	err = s.play(ctx, slices.DeleteFunc(slices.Clone(runs), func(r *serverRun) bool { return !r.opened() }))
 	s.pool.drain(ctx)
 	s.closing.Wait()

@@ -51,6 +51,7 @@ var serverSettings = map[string]func(*serverRun, yamlfile.Node) error{
 	"timeout":      func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.options.Timeout) },
 	"env":          func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.target.Env) },
 	"process":      func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.process) },
+	"spec":         func(r *serverRun, value yamlfile.Node) error { return value.Decode(&r.options.Revisions) },
 	"header": func(r *serverRun, value yamlfile.Node) error {
 		r.target.Header = http.Header{}
 		return value.Decode(&r.target.Header)

@@ -24,6 +24,8 @@ type Fault struct {
 	Breaks string            `yaml:"breaks"`
 	Also   map[string]string `yaml:"also"`
 	Role   result.Role       `yaml:"role"`
+	// Report is the URL of the public bug report that a defect is reduced from.
+	Report string `yaml:"source"`
 	// Parameter is the edit that NAME=VALUE sets.
 	Parameter string `yaml:"parameter"`
 	// Mock and Run are for the peer and for the proof to read.

@@ -21,6 +21,8 @@ type stream struct {
 	// calls are the requests that were posted, and broken says that something unreadable was.
 	calls  []*call
 	broken bool
+	// asked is the server's request that was posted an answer.
+	asked *call
 	// spoke says that the response has had some content, and announced that it has had an endpoint event.
 	spoke, announced bool
 }
@@ -90,6 +92,7 @@ func (m *Monitor) responseHead(event *wire.Event) {
 		return
 	}
 	s.head = event
+	s.judgeReceipt(m)
 	if s.refused() {
 		for _, request := range s.calls {
 			request.withdraw()
@@ -112,6 +115,14 @@ func (m *Monitor) responseHead(event *wire.Event) {
 	case !s.calls[0].broken && !s.calls[0].foreign():
 		s.broken = !head.check("http.response-content-type", mediaType == jsonType || mediaType == streamType,
 			"Content-Type of the %d response: want %s or %s, got %q", s.Status, jsonType, streamType, mediaType)
+	}
+}
+
+// judgeReceipt judges the status that an awaited answer got. Others than 400 are about the session or the sender.
+func (s *stream) judgeReceipt(m *Monitor) {
+	if s.asked != nil && !s.asked.cancelled && s.posted() {
+		s.sceneOf(m, s.head).after(s.asked.Frame).check("http.answer-accepted", s.Status != http.StatusBadRequest,
+			"our answer to the server's %s got HTTP 400", s.asked.Method)
 	}
 }
 
@@ -143,6 +154,8 @@ func (m *Monitor) responsePart(event *wire.Event) (isRPC bool) {
 			part.violate("http.notification-accepted", "the 202 response has a body")
 		}
 		return false
+	case s.posted() && event.JSON().Get("id").Exists():
+		part.after(s.head).check("http.answer-status", s.Status != http.StatusAccepted, "the answer came with status 202, whose body clients do not read")
 	}
 	return !s.broken || event.JSON().Get("jsonrpc").Exists()
 }

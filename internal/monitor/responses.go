@@ -27,6 +27,9 @@ func (m *Monitor) response(msg *message) {
 		}
 		return
 	}
+	if msg.from == result.Client && msg.stream != nil {
+		msg.stream.asked = request
+	}
 	request.answered = true
 	request.release()
 	msg.revision, msg.subject = request.revision, request.name().Str

@@ -16,6 +16,7 @@ import (
 
 const (
 	versionSupported = "lifecycle.version-supported"
+	otherOffered     = "lifecycle.other-version-offered"
 	newestOffered    = "lifecycle.newest-version-offered"
 	unknownMembers   = "jsonrpc.unknown-members"
 	namesVersions    = "stateless.initialize-names-versions"
@@ -24,7 +25,7 @@ const (
 )
 
 func init() {
-	register("initialize-as-a-stranger", action{judges: []string{versionSupported, newestOffered, unknownMembers}, run: initializeAsStranger})
+	register("initialize-as-a-stranger", action{judges: []string{versionSupported, otherOffered, newestOffered, unknownMembers}, run: initializeAsStranger})
 	// On stdio, an initialize that is served puts the whole process into the older era.
 	register("initialize-without-handshake", action{judges: []string{namesVersions}, ends: true, run: initializeWithoutHandshake})
 }
@@ -32,7 +33,8 @@ func init() {
 // initializeAsStranger asks for an unknown version with unknown capabilities. Both are in one
 // request because a handshake costs a process; a refusal is followed up to tell which was refused.
 func initializeAsStranger(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
-	params := members{"protocolVersion": unknownVersion, "capabilities": members{"mcpConformFuture": members{}}, "mcpConformFuture": true}
+	capabilities := members{"mcpConformFuture": members{}, "experimental": members{"invalid.mcp-conform/future": members{"any": []int{1}}}}
+	params := members{"protocolVersion": unknownVersion, "capabilities": capabilities, "mcpConformFuture": true}
 	supported := ruleOf(play, versionSupported)
 	reply, err := play.Call(ctx, "initialize", params)
 	if err != nil {
@@ -40,16 +42,23 @@ func initializeAsStranger(ctx context.Context, _ *Target, play *script.Play, _ g
 	}
 	if reply.Result.Exists() {
 		ruleOf(play, unknownMembers).pass("")
+		ruleOf(play, otherOffered).pass("")
 		judgeOffer(play, reply)
 		return nil
 	}
 	// The lifecycle page shows an error for an unsupported version among its examples.
 	supported.judge(reply.Error.Exists(), "another version or a JSON-RPC error", reply)
 	params["protocolVersion"] = play.Revision
-	if reply, err = play.Call(ctx, "initialize", params); err == nil {
-		ruleOf(play, unknownMembers).about("initialize").judge(reply.Result.Exists(), "a result", reply)
+	again, err := play.Call(ctx, "initialize", params)
+	if err != nil {
+		return err
 	}
-	return err
+	ruleOf(play, unknownMembers).about("initialize").judge(again.Result.Exists(), "a result", again)
+	if again.Result.Exists() && reply.Error.Exists() {
+		asInExample := hasCode(reply, spec.InvalidParams) || reply.Error.Get("data.supported").IsArray()
+		ruleOf(play, otherOffered).judge(asInExample, "a result with another version", reply)
+	}
+	return nil
 }
 
 func judgeOffer(play *script.Play, reply *script.Reply) {

@@ -9,10 +9,12 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
 )
 
 const (
 	promptsServed   = "prompts.listed-are-served"
+	promptsNamed    = "prompts.name-not-empty"
 	promptArguments = "prompts.missing-arguments"
 	unknownPrompt   = "prompts.unknown-name"
 
@@ -21,6 +23,7 @@ const (
 
 func init() {
 	register("get-prompts", action{judges: []string{promptsServed}, run: getPrompts})
+	register("prompt-names", action{judges: []string{promptsNamed}, run: judgePromptNames})
 	register("get-prompts-without-arguments", action{judges: []string{promptArguments}, run: getPromptsWithoutArguments})
 	register("get-missing-prompt", action{judges: []string{unknownPrompt}, run: getMissingPrompt})
 }
@@ -39,7 +42,7 @@ func (t *Target) prompts() []prompt {
 		for _, name := range item.Get("arguments.#(required==true)#.name").Array() {
 			required[name.String()] = madeUpArgument(name.String())
 		}
-		if name := item.Get("name"); name.Type == gjson.String {
+		if name := item.Get("name"); name.Str != "" {
 			prompts = append(prompts, prompt{name.Str, required})
 		}
 	}
@@ -52,6 +55,17 @@ func madeUpArgument(name string) string {
 		return missingURI
 	}
 	return "1" // it serves as text or as a number
+}
+
+func judgePromptNames(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	for _, item := range t.Lists["prompts/list"].Items {
+		if name := item.Get("name"); name.Str != "" {
+			ruleOf(play, promptsNamed).pass("")
+		} else if name.Type == gjson.String {
+			play.Ledger.Violate(promptsNamed, verdict.Finding{Message: "a listed prompt has an empty name", Evidence: excerptOf(item)})
+		}
+	}
+	return nil
 }
 
 func getPrompts(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {

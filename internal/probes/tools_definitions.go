@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/toolschema"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
@@ -21,6 +22,7 @@ const (
 	inputSchemaValid       = "tools.input-schema-valid"
 	outputSchemaValid      = "tools.output-schema-valid"
 	schemaSelfContained    = "tools.schema-self-contained"
+	enumsUsable            = "tools.enum-values-distinct"
 	toolNameLength         = "tools.name-length"
 	toolNameCharacters     = "tools.name-characters"
 	toolNamesUnique        = "tools.names-unique"
@@ -34,7 +36,7 @@ const (
 func init() {
 	register("tool-definitions", action{
 		judges: []string{
-			inputSchemaValid, outputSchemaValid, schemaSelfContained, toolNameLength, toolNameCharacters,
+			inputSchemaValid, outputSchemaValid, schemaSelfContained, enumsUsable, toolNameLength, toolNameCharacters,
 			toolNamesUnique, headerAnnotationsValid, headerNotSensitive,
 		},
 		run: judgeToolDefinitions,
@@ -86,9 +88,12 @@ func (d definition) judge(id string, broken bool, format string, args ...any) {
 		d.Ledger.Pass(id, "")
 		return
 	}
-	// The tool alone is the evidence: an excerpt of its page would seldom include it.
-	excerpt := &wire.Event{Kind: wire.Frame, From: result.Server, Raw: []byte(d.Raw)}
-	d.Ledger.Violate(id, verdict.Finding{Message: aboutTool(d.name, format, args...), Subject: d.name, Evidence: []*wire.Event{excerpt}})
+	d.Ledger.Violate(id, verdict.Finding{Message: aboutTool(d.name, format, args...), Subject: d.name, Evidence: excerptOf(d.Result)})
+}
+
+// excerptOf makes a listed item alone the evidence: an excerpt of its page would seldom include it.
+func excerptOf(item gjson.Result) []*wire.Event {
+	return []*wire.Event{{Kind: wire.Frame, From: result.Server, Raw: []byte(item.Raw)}}
 }
 
 func aboutTool(name, format string, args ...any) string {
@@ -115,6 +120,24 @@ func (d definition) judgeSchema(id, member string) {
 	}
 	if external := errors.Is(err, toolschema.ErrExternalRef); external || err == nil {
 		d.judge(schemaSelfContained, external, "%s %v", member, err)
+	}
+	if err == nil && strings.Contains(schema.Raw, `"enum"`) {
+		d.judgeEnums(member, schema)
+	}
+}
+
+func (d definition) judgeEnums(member string, schema gjson.Result) {
+	all, _ := toolschema.Subschemas(schema) // it compiled, so it is within the limits
+	for _, subschema := range all {
+		enum := subschema.Value.Get("enum")
+		if !enum.IsArray() {
+			continue
+		}
+		values, distinct := enum.Array(), map[string]bool{}
+		for _, value := range values {
+			distinct[wire.Key(value)] = true
+		}
+		d.judge(enumsUsable, len(values) == 0 || len(distinct) < len(values), "%s: the enum %s is empty or repeats a value", member, spec.Show(enum))
 	}
 }
 

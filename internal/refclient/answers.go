@@ -12,7 +12,7 @@ import (
 func (c *client) declared() object {
 	declared := object{"roots": object{}, "sampling": object{}}
 	if spec.SamplingTools.Has(c.revision) {
-		declared["sampling"] = object{"tools": object{}}
+		declared["sampling"] = object{"tools": object{}, "context": object{}}
 	}
 	if spec.Elicitation.Has(c.revision) {
 		declared["elicitation"] = object{}

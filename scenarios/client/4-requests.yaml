@@ -22,7 +22,17 @@
           method: sampling/createMessage
           params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16, _meta: {progressToken: hello}}
         when: {capability: sampling}
+        as: sampled
         check: *answered
+      - call: &with-context
+          method: sampling/createMessage
+          params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16, includeContext: thisServer}
+        when: {revision: ..2025-06-18, has: sampled.result}
+        check: &context-read
+          client.include-context-read: {error: {$not: {code: {$oneOf: [-32600, -32602, -32603]}}}}
+      - call: *with-context
+        when: {revision: 2025-11-25, capability: sampling.context, has: sampled.result}
+        check: *context-read
       - call:
           method: elicitation/create
           params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}

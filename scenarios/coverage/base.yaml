@@ -13,7 +13,7 @@
     - {in: 2025-03-26.., at: basic#messages, must: 1}
 - rule: Each request gets exactly one answer.
   roles: [server, client]
-  checks: [jsonrpc.request-answered, jsonrpc.single-response, client.answers-requests, client.single-response]
+  checks: [jsonrpc.request-answered, jsonrpc.ids-independent, jsonrpc.single-response, client.answers-requests, client.single-response]
   stated:
     - {in: 2024-11-05, at: basic/messages, uncounted: MUST}
     - {in: 2025-03-26..2025-11-25, at: basic#messages, uncounted: MUST}

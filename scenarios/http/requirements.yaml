@@ -71,3 +71,18 @@
   rule: A GET on the endpoint gives an event stream or status 405.
   fix: Route GET on the endpoint. If the server has nothing to push, answer 405.
   spec: basic/transports#listening-for-messages-from-the-server
+
+- id: http.answer-status
+  level: {2025-03-26..: ADVICE}
+  transports: [http]
+  rule: The response that carries an answer does not have status 202.
+  fix: Send 200, for an event stream too. Clients take 202 to mean that there is no body, and wait for the answer for ever.
+  spec: {handshake: "basic/transports#sending-messages-to-the-server", stateless: "basic/transports/streamable-http#sending-messages"}
+
+- id: http.answer-accepted
+  level: {2025-03-26..2025-11-25: ADVICE}
+  transports: [http]
+  rule: A valid answer to the server's own request is not refused as a bad request.
+  fix: Let a message with no "method" through every layer that parses the body, and give it 202. Hosts end the session on a 400.
+  spec: basic/transports#sending-messages-to-the-server
+  unneeded: the server asked nothing of the client

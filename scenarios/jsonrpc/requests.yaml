@@ -77,3 +77,9 @@ steps:
     subject: prompts/get
     assume: *served
     check: *invalid-or-unnamed
+---
+name: A request has the id of the server's next one
+when: {transport: http, revision: "2025-03-26..2025-11-25", has: [fixtures.sampling, target.session]}
+connection: alone
+steps:
+  - do: share-an-id

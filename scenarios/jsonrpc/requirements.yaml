@@ -54,3 +54,11 @@
   rule: Members that the server does not know, in params, _meta or the client's capabilities, are ignored.
   fix: Turn off strict decoding for protocol objects. Newer clients and extensions add members to them.
   spec: {2024-11-05: "basic/messages#requests", 2025-03-26..: "basic#requests"}
+
+- id: jsonrpc.ids-independent
+  level: {2025-03-26..2025-11-25: MUST}
+  transports: [http]
+  rule: A request is answered even if the server, while at work on it, sends a request of its own with the same id.
+  fix: Each side has its own ids. End a request's stream only on a response with its id, not on any message with it.
+  spec: https://www.jsonrpc.org/specification#response_object
+  unneeded: no known tool asks the client something in a session, under an id that can be foreseen

@@ -20,3 +20,24 @@
   fix: Fall back to the newest revision that you implement, not to a fixed older one.
   spec: basic/lifecycle#version-negotiation
   unneeded: the server offered no other version in place of an unknown one
+
+- id: lifecycle.other-version-offered
+  level: {handshake: ADVICE}
+  rule: A client that asks for an unsupported version is offered another, or else refused as in the specification's example, with -32602.
+  fix: Answer with a result that has your newest version, and let the client decide. An error locks out every client that is newer than you.
+  spec: basic/lifecycle#version-negotiation
+
+- id: lifecycle.early-request-answered
+  level: {handshake: ADVICE}
+  transports: [stdio]
+  rule: A request that comes between the answer to initialize and notifications/initialized gets a result or an error.
+  fix: Serve it, queue it or refuse it, and go on waiting for the notification. Clients may send requests as soon as initialize is answered, and VS Code does.
+  spec: basic/lifecycle#initialization
+
+- id: lifecycle.discover-survived
+  level: {handshake: ADVICE}
+  transports: [stdio]
+  rule: A server that has only the handshake goes on running when server/discover comes before initialize.
+  fix: Answer an unexpected first request with -32601, and read on. Newer clients probe this way, then send initialize to the same process.
+  spec: basic/lifecycle#initialization
+  unneeded: the server speaks the stateless era, or that era was not tried

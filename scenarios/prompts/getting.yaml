@@ -1,5 +1,6 @@
 name: Listed prompts can be fetched
 steps:
+  - do: prompt-names
   - do: get-prompts
 ---
 name: A prompt needs its required arguments

@@ -20,3 +20,11 @@
   fix: Check the required arguments before you fill the prompt in, and return -32602 if one is missing.
   spec: server/prompts#error-handling
   unneeded: no prompt has a required argument
+
+- id: prompts.name-not-empty
+  level: ADVICE
+  capability: prompts
+  rule: Every listed prompt has a name that is not empty.
+  fix: Name the prompt, or leave it out of the list. Hosts make a command of the name, and some drop the server if they cannot.
+  spec: server/prompts#prompt
+  unneeded: the server lists no prompts

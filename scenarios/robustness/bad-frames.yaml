@@ -53,3 +53,20 @@ steps:
         headers: *headers
       - call: {method: "${harmless}"}
         check: *survives
+
+  # The rest are known to crash whole servers, so they go only to a process of our own.
+  - each: ["${harmless}", initialize]
+    when: &own-process {revision: handshake, transport: stdio}
+    steps:
+      - send: {method: "${item}"}
+        omit: [id, params]
+      - call: {method: "${harmless}"}
+        check: *survives
+
+  # These are valid JSON-RPC, so each is owed an answer. Any will do.
+  - each: [resources/read, prompts/get, resources/subscribe, completion/complete, logging/setLevel]
+    when: *own-process
+    steps:
+      - call: {method: "${item}"}
+        omit: [params]
+        check: robustness.survives-bad-frame

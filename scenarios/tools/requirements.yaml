@@ -24,6 +24,14 @@
   capability: tools
   unneeded: *toolless
 
+- id: tools.enum-values-distinct
+  level: ADVICE
+  rule: Each enum in a tool's schemas has at least one value, and none twice.
+  fix: Remove the repeats, or the empty enum. JSON Schema only discourages them, but the validators in hosts refuse the whole tool.
+  spec: server/tools#tool
+  capability: tools
+  unneeded: no tool's schema has an enum
+
 - id: tools.name-length
   level: &named {2025-11-25..: SHOULD}
   rule: A tool's name has 1 to 128 characters.

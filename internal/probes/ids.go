@@ -1,0 +1,47 @@
+package probes
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+const idsIndependent = "jsonrpc.ids-independent"
+
+func init() {
+	register("share-an-id", action{judges: []string{idsIndependent}, run: shareAnID})
+}
+
+// shareAnID learns how the server counts its requests, then calls under the id that its next one will have.
+func shareAnID(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	f, w := t.fixtures[forSampling], watch(play)
+	var ids []int64
+	w.intercept = func(_ context.Context, request *wire.Message) bool {
+		if request.ID.Type == gjson.Number {
+			ids = append(ids, request.ID.Int())
+		}
+		return false
+	}
+	first, err := w.play.Follow(ctx, f.request(nil))
+	if err != nil || first.Answer == nil || len(ids) == 0 {
+		return err
+	}
+	// Our ids count upwards, so a lower one than the handshake's is unused.
+	next := slices.Max(ids) + 1
+	if next >= t.Opening.Request.JSON().Get("id").Int() {
+		return nil
+	}
+	independent := ruleOf(play, idsIndependent).about(f.Name)
+	second, err := w.play.Follow(ctx, outgoing(members{"id": next, "method": "tools/call", "params": f.params(nil)}))
+	if !slices.Contains(ids, next) {
+		return err
+	}
+	if err == nil {
+		independent.judge(second.Answer != nil, "an answer", second)
+	}
+	return independent.blame(err)
+}
