@@ -64,6 +64,8 @@ type performance struct {
 	// unset is the first reference that named nothing.
 	unset error
 	rounds
+	// task is set once the call has been answered with one.
+	task *task
 }
 
 func (c *call) perform(it *item, arguments gjson.Result) reply {
@@ -81,6 +83,9 @@ func (c *call) perform(it *item, arguments gjson.Result) reply {
 		return refusal
 	}
 	steps := p.answer.Steps
+	if c.asTask {
+		return p.startTask(steps)
+	}
 	first := slices.IndexFunc(steps, p.waitsAt)
 	if first < 0 {
 		return p.run(c.session.ctx, steps)

@@ -18,8 +18,6 @@ import (
 
 // method is a request that the server can answer. Files add theirs to methods in init.
 type method struct {
-	// extension is the path of the capability that brings the method to revisions in which spec.Methods lacks it.
-	extension string
 	// cacheable results carry caching hints in the stateless era.
 	cacheable bool
 	serve     func(*call) reply
@@ -38,6 +36,8 @@ type call struct {
 	server *Server
 	batch  *batch
 	forced []*fault.Fault
+	// asTask says that the call is to be answered with a task.
+	asTask bool
 	// ctx and cancel are set once the call can be cancelled. release undoes that.
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -52,6 +52,8 @@ type reply struct {
 	// later runs in the background, so that it holds up no other request. It may return an empty
 	// reply once ctx has ended.
 	later func(ctx context.Context) reply
+	// afterwards runs once the answer has been sent.
+	afterwards func()
 }
 
 var done = reply{result: "{}"}
@@ -74,7 +76,7 @@ func (c *call) serve() {
 	switch m, known := methods[c.Method]; {
 	case c.Method == "initialize" && spec.Stateless.Has(c.revision):
 		c.finish(failf(spec.MethodNotFound, "Method not found: initialize. Supported versions: %s", marshal(c.server.revisions)))
-	case !known || !c.offers(m):
+	case !known || !c.offers():
 		c.finish(failf(spec.MethodNotFound, "Method not found: %s", c.Method))
 	case c.Params.IsArray():
 		c.finish(invalidf("Invalid params: params must be an object"))
@@ -83,11 +85,14 @@ func (c *call) serve() {
 	}
 }
 
-func (c *call) offers(m method) bool {
-	if core := spec.FindMethod(c.revision, result.Client, c.Method); core != nil {
-		return core.Capability == "" || c.server.definition.declares(core.Capability)
-	}
-	return m.extension != "" && spec.Declares(gjson.Parse(c.view().capabilities), m.extension)
+func (c *call) offers() bool {
+	known := spec.FindMethod(c.revision, result.Client, c.Method)
+	return known != nil && (known.Capability == "" || c.declares(known.Capability))
+}
+
+// declares reports whether the server declares a capability in the call's revision.
+func (c *call) declares(path string) bool {
+	return spec.Declares(gjson.Parse(c.view().capabilities), path)
 }
 
 // agree finds out what the client has said of itself, and refuses a request that says too little.
@@ -150,6 +155,9 @@ func (c *call) finish(answer reply) {
 	}
 	frame, status := c.server.compose(c.Message, c.revision, answer)
 	c.conclude(&outgoing{Output: fault.Output{Body: frame, Status: status}})
+	if answer.afterwards != nil {
+		answer.afterwards()
+	}
 }
 
 // conclude sends the last thing that the message causes.

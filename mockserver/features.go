@@ -103,6 +103,9 @@ func callTool(c *call) reply {
 	if tool == nil {
 		return refusal
 	}
+	if c.asTask, refusal = c.runsAsTask(tool.item); refusal.failure != "" {
+		return refusal
+	}
 	if schema := tool.schema(); schema != nil && !tool.Unchecked {
 		if err := schema.Validate(arguments.Raw); err != nil && !errors.Is(err, toolschema.ErrUndecided) {
 			if argumentErrorResults.Has(c.revision) {

@@ -72,14 +72,16 @@ func (p *performance) ask(ctx context.Context, s step) (early reply, stop bool) 
 	}
 	switch {
 	case len(lacking) > 0 && !s.Optional:
-		return p.lacks(lacking), true
+		return p.cannot(lacking), true
+	case spec.Stateless.Has(p.revision) && p.task != nil:
+		return p.askInTask(ctx, asked)
 	case spec.Stateless.Has(p.revision):
 		return p.askInResult(asked, s.State)
 	case !p.ready && !p.server.options.Lenient:
 		return p.fail("The client has not sent notifications/initialized"), true
 	}
 	for _, each := range asked {
-		response := p.request(ctx, each.Method, p.paramsOf(each))
+		response := p.put(ctx, each)
 		if !response.Get("result").IsObject() {
 			if ctx.Err() != nil {
 				return reply{}, true
@@ -124,11 +126,17 @@ func (p *performance) paramsOf(q question) string {
 	return params
 }
 
-func (p *performance) lacks(capabilities []string) reply {
-	why := "The client has not declared the capability " + strings.Join(capabilities, ", ")
+// cannot fails a call that needs capabilities which the client lacks.
+func (p *performance) cannot(capabilities []string) reply {
+	refusal := p.lacks(capabilities...)
 	if spec.Handshake.Has(p.revision) {
-		return p.fail(why)
+		return p.fail(gjson.Get(refusal.failure, "message").Str)
 	}
+	return refusal
+}
+
+func (*call) lacks(capabilities ...string) reply {
+	why := "The client has not declared the capability " + strings.ReplaceAll(strings.Join(capabilities, ", "), `\`, "")
 	required := "{}"
 	for _, path := range capabilities {
 		required = set(required, path, "{}")
@@ -140,12 +148,19 @@ func (p *performance) remember(key string, response gjson.Result) {
 	p.vars["input"] = gjson.Parse(withDefault(p.vars["input"].Raw, key, response.Get("@ugly").Raw))
 }
 
+func (p *performance) put(ctx context.Context, q question) gjson.Result {
+	if p.task != nil {
+		return p.task.request(ctx, q.Method, p.paramsOf(q))
+	}
+	return p.request(ctx, q.Method, p.paramsOf(q), p.notify)
+}
+
 // request sends a request to the client and returns its response, which does not exist if ctx ended first.
-func (c *call) request(ctx context.Context, method, params string) gjson.Result {
+func (c *call) request(ctx context.Context, method, params string, send func([]byte)) gjson.Result {
 	id, responses := c.session.connection.nextID(), make(chan gjson.Result, 1)
 	c.session.update(func() { c.session.asked[id] = responses })
 	defer c.session.update(func() { delete(c.session.asked, id) })
-	c.notify(message(id, method, params))
+	send(message(id, method, params))
 	select {
 	case response := <-responses:
 		return response

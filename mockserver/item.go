@@ -30,6 +30,7 @@ type item struct {
 	Execution    json.RawMessage  `yaml:"execution"`
 	Meta         json.RawMessage  `yaml:"_meta"`
 
+	Task taskSupport `yaml:"task"`
 	// Hidden keeps the item out of its list until a step reveals it.
 	Hidden  bool `yaml:"hidden"`
 	NewPage bool `yaml:"newPage"`
@@ -61,7 +62,7 @@ var (
 		"answers", "steps", "fault", "text", "result", "error",
 	}
 	ownKeys = map[string][]string{
-		"tools":             {"inputSchema", "outputSchema", "annotations", "execution", "unchecked", "content", "structuredContent", "isError"},
+		"tools":             {"inputSchema", "outputSchema", "annotations", "execution", "task", "unchecked", "content", "structuredContent", "isError"},
 		"resources":         {"uri", "mimeType", "size", "annotations", "blob", "contents"},
 		"resourceTemplates": {"uriTemplate", "mimeType", "annotations", "complete", "blob", "contents"},
 		"prompts":           {"arguments", "complete", "messages"},
@@ -83,6 +84,9 @@ func readItem(list spec.List, node yamlfile.Node) (*item, error) {
 	it.Name = cmp.Or(it.Name, it.key)
 	if list.Field == "tools" && it.InputSchema == nil {
 		it.InputSchema = json.RawMessage(anyArguments)
+	}
+	if it.Task != "" && it.Execution == nil {
+		it.Execution = json.RawMessage(withText("{}", "taskSupport", string(it.Task)))
 	}
 	if it.URITemplate != "" {
 		var err error

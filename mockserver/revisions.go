@@ -1,6 +1,7 @@
 package mockserver
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -49,6 +50,9 @@ func (d *Definition) newView(revision spec.Revision) *view {
 	v := &view{serverInfo: trim(info, revision), capabilities: d.declared.Raw, lists: map[string][]*entry{}, byKey: map[string]map[string]*entry{}}
 	if !spec.CompletionsCapability.Has(revision) {
 		v.capabilities = without(v.capabilities, "completions")
+	}
+	if d.Capabilities == nil && slices.ContainsFunc(d.items["tools"], func(tool *item) bool { return tool.Task != "" }) {
+		v.capabilities = declareTasks(v.capabilities, revision)
 	}
 	for field, items := range d.items {
 		v.byKey[field] = make(map[string]*entry, len(items))

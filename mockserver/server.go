@@ -70,6 +70,8 @@ type Server struct {
 	open      map[*Connection]bool
 	listeners map[*listener]bool
 	revealed  map[*item]bool
+	tasks     map[string]*task
+	taskOrder []*task
 }
 
 // New returns a server that has yet to serve anything.
@@ -94,6 +96,7 @@ func New(options Options) (*Server, error) {
 		options: options, definition: definition, faults: fault.NewProcess(definition.Faults),
 		work: newOwner(context.Background()), exchanges: newOwner(context.Background()),
 		sessions: map[string]*session{}, open: map[*Connection]bool{}, listeners: map[*listener]bool{}, revealed: map[*item]bool{},
+		tasks: map[string]*task{},
 	}
 	if err := s.chooseRevisions(); err != nil {
 		return nil, err

@@ -27,6 +27,10 @@ type step struct {
 	State      bool  `yaml:"state"`
 	Disconnect bool  `yaml:"disconnect"`
 	Wait       pause `yaml:"wait"`
+	// WaitSeconds may be read from an argument. With no number there, it does not wait.
+	WaitSeconds template `yaml:"waitSeconds"`
+	// StartTask is where a task of the extension begins, if not at the first step.
+	StartTask bool `yaml:"startTask"`
 }
 
 type progressStep struct {
@@ -68,13 +72,19 @@ func (p *pause) UnmarshalNode(node yamlfile.Node) error {
 }
 
 func (p *performance) waitsAt(s step) bool {
-	return s.Wait > 0 || len(s.Ask) > 0 && spec.Handshake.Has(p.revision)
+	return p.lengthOf(s) > 0 || len(s.Ask) > 0 && spec.Handshake.Has(p.revision)
+}
+
+func (p *performance) lengthOf(s step) pause {
+	const longest = 24 * time.Hour
+	seconds, _ := s.WaitSeconds.Value(p.vars) // an absent argument is no wait
+	return max(s.Wait, pause(min(seconds.Num, longest.Seconds())*float64(time.Second)))
 }
 
 // take does a step. If the call must stop there, it returns the reply to stop with.
 func (p *performance) take(ctx context.Context, s step) (early reply, stop bool) {
 	if s.Needs != "" && !p.capabilities.Get(s.Needs).Exists() {
-		return p.lacks([]string{s.Needs}), true
+		return p.cannot([]string{s.Needs}), true
 	}
 	p.tell(s)
 	if s.Reveal != "" {
@@ -83,13 +93,15 @@ func (p *performance) take(ctx context.Context, s step) (early reply, stop bool)
 	if uri := p.fill(s.Updated); uri.Exists() {
 		p.announceUpdate(uri.String())
 	}
-	if own, ok := p.outlet.(*stream); ok && s.Disconnect && own.primes && p.server.definition.HTTP.Get {
+	if own, ok := p.outlet.(*stream); ok && s.Disconnect && own.primes && p.task == nil && p.server.definition.HTTP.Get {
 		p.send(&outgoing{opens: true})
 		own.detach()
 	}
-	if s.Wait > 0 {
-		p.send(&outgoing{opens: true})
-		if !p.pause(ctx, s.Wait) {
+	if length := p.lengthOf(s); length > 0 {
+		if p.task == nil {
+			p.send(&outgoing{opens: true})
+		}
+		if !p.pause(ctx, length) {
 			return reply{}, true
 		}
 	}
@@ -117,14 +129,22 @@ func (p *performance) tell(s step) {
 		if progressMessages.Has(p.revision) {
 			params = withText(params, "message", s.Progress.Message)
 		}
-		p.notify(message("", "notifications/progress", params))
+		p.report("notifications/progress", params)
 	}
 	if s.Log != nil && p.logs(s.Log.Level) {
 		params := withText(withText("{}", "level", spec.LogLevels[s.Log.Level]), "logger", s.Log.Logger)
-		p.notify(message("", "notifications/message", withDefault(with(params, "data", p.fill(s.Log.Data).Raw), "data", "null")))
+		p.report("notifications/message", withDefault(with(params, "data", p.fill(s.Log.Data).Raw), "data", "null"))
 	}
 	if s.Notify != nil {
-		p.notify(message("", s.Notify.Method, p.fill(s.Notify.Params).Raw))
+		p.report(s.Notify.Method, p.fill(s.Notify.Params).Raw)
+	}
+}
+
+func (p *performance) report(method, params string) {
+	if p.task != nil {
+		p.task.report(method, params)
+	} else {
+		p.notify(message("", method, params))
 	}
 }
 

@@ -24,7 +24,7 @@ type listener struct {
 	session *session
 	call    *call
 	// lists holds capabilities. The session's lock guards uris.
-	lists, uris []string
+	lists, uris, tasks []string
 	// gate keeps a call's notifications after its acknowledgment and before its end.
 	gate gate
 	over bool
@@ -77,6 +77,17 @@ func listen(c *call) reply {
 			l.uris = append(l.uris, uri.String())
 		}
 		honoured = with(honoured, "resourceSubscriptions", marshal(l.uris))
+	}
+	if ids := filter.Get("taskIds"); ids.Exists() && c.declares(spec.TasksExtension) {
+		if c.lacksTasks() {
+			return c.lacks(spec.TasksExtension)
+		}
+		for _, id := range ids.Array() {
+			if c.findTask(id.Str) != nil {
+				l.tasks = append(l.tasks, id.Str)
+			}
+		}
+		honoured = with(honoured, "taskIds", marshal(append([]string{}, l.tasks...)))
 	}
 	l.gate.lock()
 	c.server.listen(l)

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,7 +49,7 @@ func explain(w io.Writer, r *spec.Requirement, faults []*fault.Fault) {
 	line("Fix", r.Fix)
 	line("Binds", strings.Join(names(r.Roles), ", "))
 	line("Transports", strings.Join(names(r.Transports), ", "))
-	line("Capability", strings.ReplaceAll(r.Capability, `\`, ""))
+	line("Capability", strings.ReplaceAll(strings.Join(slices.Compact(slices.Sorted(maps.Values(r.Capability))), ", "), `\`, ""))
 	line("Tested with", r.Enable)
 	for _, planted := range faults {
 		if planted.Breaks == r.ID && planted.Role != result.Client {

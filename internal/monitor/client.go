@@ -20,6 +20,8 @@ func (m *Monitor) clientRequest(request *call) {
 	}
 	request.judgeHeaders()
 	request.judgeCursor()
+	request.judgeTaskRequest()
+	request.judgeTaskCancellation()
 	if !request.stateless() {
 		m.judgeOrder(request)
 		return
@@ -68,6 +70,7 @@ func (m *Monitor) clientNotification(msg *message) {
 		}
 	}
 	msg.judgeHeaders()
+	msg.judgeTaskCancellation()
 }
 
 func clientResult(request *call, answer *message, typeName string) {

@@ -29,6 +29,9 @@ func (m *Monitor) notification(msg *message) {
 			msg.check("elicitation.completion-known", msg.session.elicitations.mayHave(keyOf(id.Str)), "no elicitation had the id %s", id.Raw)
 		})
 	default:
+		if msg.method.Params == "TaskStatusNotificationParams" {
+			judgeTaskNotification(msg)
+		}
 		if msg.stateless() {
 			judgeSubscribed(msg)
 		} else {

@@ -20,8 +20,9 @@ type progress struct {
 	overOn uint64
 	// shared says that two requests had the token at once, so that nothing can be said of its reports.
 	shared bool
-	// task says that the request asked for a task, whose reports outlive its stream.
-	task bool
+	// asksTask says that the request asked for a task, whose reports outlive its stream. task is the one that it got.
+	asksTask bool
+	task     *task
 }
 
 func (c *call) trackProgress() {
@@ -35,7 +36,7 @@ func (c *call) trackProgress() {
 	if !c.broken {
 		c.check("progress.token-unique", !shared, "the progress token %s is that of a request still in flight", token.Raw)
 	}
-	c.progress = &progress{request: c, shared: shared, task: c.Params.Get("task").Exists()}
+	c.progress = &progress{request: c, shared: shared, asksTask: c.Params.Get("task").Exists()}
 	tokens.put(idKey(token), c.progress)
 }
 
@@ -62,7 +63,12 @@ func judgeProgress(msg *message) {
 	if state.request != nil {
 		msg.scene, msg.subject = msg.after(state.request.Frame), state.request.name().Str
 	}
+	if state.task != nil {
+		msg.judgeRelated(msg.Method, state.task.id)
+	}
 	switch channel := msg.channel(); {
+	case state.over && state.overOn == channel && state.task != nil:
+		msg.violate("tasks.progress-stops", "progress was reported after the task was %s", state.task.ending)
 	case state.over && state.overOn == channel:
 		msg.violate("progress.stops", "progress was reported after the response")
 	case state.reported && state.channel == channel:
@@ -70,10 +76,10 @@ func judgeProgress(msg *message) {
 	case state.reported && value == state.value:
 		msg.violate("http.one-stream-per-message", "a progress notification was sent on two streams")
 	}
-	if request := msg.stream.request(); request != nil && msg.from == result.Server {
+	if request := msg.stream.request(); request != nil && msg.from == result.Server && !state.asksTask {
 		msg.check("http.stream-related", request.progress == state, "progress came on the stream of another request, %s", request.Method)
 	}
-	if msg.stream != nil && msg.from == result.Server && !state.task {
+	if msg.stream != nil && msg.from == result.Server && !state.asksTask {
 		msg.check("http.get-stream-unrelated", msg.stream.Method != http.MethodGet, "a request's progress came on the GET stream")
 	}
 	state.value, state.reported, state.channel = value, true, msg.channel()

@@ -2,7 +2,6 @@ package monitor
 
 import (
 	"math"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -107,7 +106,6 @@ func (c *call) judgeID() {
 // judgeMethod looks up the method of a request or a notification, and judges its params.
 func (msg *message) judgeMethod() {
 	msg.method = spec.FindMethod(msg.revision, msg.from, msg.Method)
-	extension := msg.stateless() && strings.Contains(msg.Method, "tasks/")
 	switch {
 	case msg.method != nil:
 		msg.pass("lifecycle.methods-of-revision")
@@ -116,7 +114,7 @@ func (msg *message) judgeMethod() {
 			msg.garble()
 		}
 		msg.judgeParams()
-	case spec.IsMethod(msg.Method) && !extension:
+	case spec.IsMethod(msg.Method):
 		msg.demand("lifecycle.methods-of-revision", false, "a %s does not send %s in %s", msg.from, msg.Method, msg.revision)
 	}
 }

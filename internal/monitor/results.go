@@ -16,6 +16,9 @@ func judgeResult(request *call, answer *message) {
 	if answer.from == result.Server {
 		notePage(request, answer)
 	}
+	if typeName == "ListToolsResult" && answer.monitor.options.Judged == result.Client && spec.CoreTasks.Has(answer.revision) {
+		answer.session.tasks.noteTaskSupport(answer.Result.Get("tools"))
+	}
 	if typeName == "InputRequiredResult" {
 		answer.session.noteRound(request, answer)
 	}
@@ -49,9 +52,10 @@ func judgeResult(request *call, answer *message) {
 		}
 	default:
 		answer.judgeShape(shapeRules[typeName], typeName, "result", answer.Result)
-		if answer.stateless() && answer.Result.Get("ttlMs").Exists() {
+		if answer.stateless() && answer.Result.Get("cacheScope").Exists() {
 			answer.pass("caching.hints-present")
 		}
+		judgeTaskResult(request, answer, typeName)
 	}
 }
 
@@ -64,6 +68,9 @@ func resultType(request *call, answer *message) string {
 		if spec.CoreTasks.Has(answer.revision) && request.Params.Get("task").Exists() && answer.Result.Get("task").Exists() {
 			return "CreateTaskResult"
 		}
+		if request.Method == "tasks/result" && answer.from == result.Server {
+			return "CallToolResult" // a server's tasks are all tool calls
+		}
 		return request.method.Result
 	}
 	switch kind := answer.Result.Get("resultType"); {
@@ -72,6 +79,13 @@ func resultType(request *call, answer *message) string {
 		return "InputRequiredResult"
 	case kind.Str == "complete":
 		answer.pass("result.type-present")
+	case kind.Str == "task":
+		declared := spec.Declares(request.Meta(spec.MetaCapabilities), spec.TasksExtension)
+		if answer.check("tasks.only-when-declared", request.Method == "tools/call", "%s was answered with a task", request.Method) {
+			answer.check("tasks.only-when-declared", declared, "a request that does not declare the extension was answered with a task")
+			return "CreateTaskResult"
+		}
+		return ""
 	case kind.Type == gjson.String:
 		extended := len(request.Meta(spec.MetaCapabilities).Get("extensions").Map()) > 0
 		answer.check("result.type-present", extended && kind.Str != "",

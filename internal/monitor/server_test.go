@@ -107,7 +107,7 @@ var _ = Describe("Watching a server", func() {
 			< {{"id":1,"result":{"content":[],SIGNED}}`, "result.type-present"),
 		Entry("a resultType needs its extension", `
 			> {{"id":1,"method":"tools/call","params":{"name":"a","_meta":{META}}}
-			< {{"id":1,"result":{"resultType":"task",SIGNED}}`, "result.type-present"),
+			< {{"id":1,"result":{"resultType":"receipt",SIGNED}}`, "result.type-present"),
 		Entry("input_required has no caching hints", `
 			> {{"id":1,"method":"resources/read","params":{"uri":"a:b","_meta":{META}}}
 			< {{"id":1,"result":{"resultType":"input_required","requestState":"s",SIGNED}}`, ""),

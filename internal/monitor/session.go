@@ -23,7 +23,8 @@ type session struct {
 	initialized, busy bool
 	client, server    side
 
-	logs logLevel
+	logs  logLevel
+	tasks taskBook
 	// cursors holds the cacheScope of the page that gave each cursor, by method and cursor.
 	cursors recent[string]
 	// rounds holds the id of each request that was answered with input_required, by what its retry must repeat.

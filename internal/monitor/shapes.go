@@ -16,27 +16,28 @@ const mostQuoted = 3
 
 // shapeRules names, by wire type, the rule that is kept by sending one of the right shape.
 var shapeRules = map[string]string{
-	"InitializeResult":            "lifecycle.initialize-result-shape",
-	"DiscoverResult":              "stateless.discover-result-shape",
-	"EmptyResult":                 "result.empty-shape",
-	"ListToolsResult":             "tools.list-result-shape",
-	"CallToolResult":              "tools.call-result-shape",
-	"ListResourcesResult":         "resources.list-result-shape",
-	"ListResourceTemplatesResult": "resources.templates-result-shape",
-	"ReadResourceResult":          "resources.read-result-shape",
-	"ListPromptsResult":           "prompts.list-result-shape",
-	"GetPromptResult":             "prompts.get-result-shape",
-	"CompleteResult":              "completion.result-shape",
-	"SubscriptionsListenResult":   "subscriptions.id-carried",
-	"InputRequiredResult":         "input.result-shape",
-	"CreateTaskResult":            "tasks.result-shape",
-	"GetTaskResult":               "tasks.result-shape",
-	"GetTaskPayloadResult":        "tasks.result-shape",
-	"CancelTaskResult":            "tasks.result-shape",
-	"ListTasksResult":             "tasks.result-shape",
-	"InitializeRequestParams":     "client.initialize-shape",
-	"CreateMessageRequestParams":  "sampling.request-shape",
-	"ElicitRequestParams":         "elicitation.request-shape",
+	"InitializeResult":             "lifecycle.initialize-result-shape",
+	"DiscoverResult":               "stateless.discover-result-shape",
+	"EmptyResult":                  "result.empty-shape",
+	"ListToolsResult":              "tools.list-result-shape",
+	"CallToolResult":               "tools.call-result-shape",
+	"ListResourcesResult":          "resources.list-result-shape",
+	"ListResourceTemplatesResult":  "resources.templates-result-shape",
+	"ReadResourceResult":           "resources.read-result-shape",
+	"ListPromptsResult":            "prompts.list-result-shape",
+	"GetPromptResult":              "prompts.get-result-shape",
+	"CompleteResult":               "completion.result-shape",
+	"SubscriptionsListenResult":    "subscriptions.id-carried",
+	"InputRequiredResult":          "input.result-shape",
+	"CreateTaskResult":             "tasks.result-shape",
+	"GetTaskResult":                "tasks.result-shape",
+	"CancelTaskResult":             "tasks.result-shape",
+	"UpdateTaskResult":             "tasks.result-shape",
+	"TaskStatusNotificationParams": "tasks.result-shape",
+	"ListTasksResult":              "tasks.result-shape",
+	"InitializeRequestParams":      "client.initialize-shape",
+	"CreateMessageRequestParams":   "sampling.request-shape",
+	"ElicitRequestParams":          "elicitation.request-shape",
 }
 
 // statelessRules names the rules of the members that the stateless era adds to every kind of message.
@@ -49,7 +50,7 @@ var statelessRules = map[string]string{
 // ruleFor returns the rule that a problem at this path breaks, so that a member missing from every message is one finding.
 func (msg *message) ruleFor(path, general string) string {
 	switch {
-	case !msg.stateless():
+	case !msg.stateless(), general == "tasks.result-shape" && path == "result.ttlMs":
 		return general
 	case msg.from == result.Client && msg.ID.Exists() && (path == "params._meta" || strings.HasPrefix(path, "params._meta.io.modelcontextprotocol/")):
 		return "client.request-meta"

@@ -16,6 +16,7 @@ var filters = map[string]string{
 	"notifications/prompts/list_changed":   "promptsListChanged",
 	"notifications/resources/list_changed": "resourcesListChanged",
 	"notifications/resources/updated":      "resourceSubscriptions.0",
+	"notifications/tasks":                  "taskIds.0",
 }
 
 func isListen(c *call) bool { return c != nil && c.Method == listen }

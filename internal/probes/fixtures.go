@@ -35,6 +35,7 @@ const (
 	forPromptsChange   = "promptsChange"
 	forResourcesChange = "resourcesChange"
 	forResourceUpdate  = "resourceUpdate"
+	forTask            = "task"
 )
 
 // purposes gives the revisions that have each.
@@ -42,6 +43,7 @@ var purposes = map[string]spec.Range{
 	forProgress: spec.All, forLogging: spec.All, forError: spec.All, forSlow: spec.All, forSampling: spec.All, forRoots: spec.All,
 	forElicitation: spec.Elicitation, forURLElicitation: spec.ElicitationModes, forProtectedState: spec.Stateless,
 	forToolsChange: spec.All, forPromptsChange: spec.All, forResourcesChange: spec.All, forResourceUpdate: spec.All,
+	forTask: spec.Tasks,
 }
 
 // defaultWatch is how long a cancelled call is watched, unless its fixture says.

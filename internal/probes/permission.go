@@ -64,6 +64,7 @@ func (t *Target) permit(definitions []gjson.Result) {
 		t.Tools = append(t.Tools, tool)
 	}
 	t.recogniseOfficialSet()
+	t.recogniseOfficialTasks()
 	t.chooseFixtures()
 }
 

@@ -111,15 +111,15 @@ func (t *toolTrial) within(ctx context.Context, limit time.Duration, call func()
 	t.play.Env = &bounded
 	reply, err := call()
 	if errors.Is(err, script.ErrTimeout) && reply.Request != nil {
-		t.cancel(ctx, reply.Request)
+		withdraw(ctx, t.play, reply.Request)
 	}
 	return reply, err
 }
 
-func (t *toolTrial) cancel(ctx context.Context, request *wire.Event) {
-	if request.HTTP == nil || spec.Handshake.Has(t.play.Revision) {
-		params := members{"requestId": json.RawMessage(request.Messages()[0].ID.Raw)}
-		_, _ = t.play.Send(ctx, outgoing(members{"method": "notifications/cancelled", "params": params})) // if it is lost, so is the call
+// withdraw cancels a request in the way that its revision and transport have.
+func withdraw(ctx context.Context, play *script.Play, request *wire.Event) {
+	if request.HTTP == nil || spec.Handshake.Has(play.Revision) {
+		_, _ = play.Send(ctx, cancellationOf(request)) // if it is lost, so is the call
 	}
 	if request.HTTP != nil && request.HTTP.Abort != nil {
 		request.HTTP.Abort()

@@ -109,8 +109,8 @@ func (w *scenarioWriter) add(t *turn) {
 		w.requests++
 	}
 	step := with("call", message)
-	if t.answer.Result.Get("resultType").Str == "input_required" {
-		step = with("send", message) // the client's own retry comes next
+	if t.answer.Result.Get("resultType").Str == "input_required" || t.answer.Result.Get("taskId").Exists() || t.answer.Result.Get("task.taskId").Exists() {
+		step = with("send", message) // the client's own retry or polling comes next
 	}
 	if len(t.asks) > 0 {
 		sender := w.next()

@@ -65,7 +65,7 @@ func NewPlay(env *Env) *Play {
 	return &Play{Env: env, respond: respond, asked: map[string]*sent{}, open: map[*wire.Exchange]*sent{}}
 }
 
-// Call sends a request and returns its final answer, following interim ones and resumed streams. Params may be nil.
+// Call sends a request and returns its final answer, following interim ones, tasks and resumed streams. Params may be nil.
 // The reply is never nil. If no answer came in time, the error is an *Unanswered; if the HTTP
 // exchange ended without one, the reply has no Answer and there is no error.
 func (p *Play) Call(ctx context.Context, method string, params any) (*Reply, error) {
@@ -175,7 +175,7 @@ func (p *Play) call(ctx context.Context, out Outgoing) (*sent, error) {
 		}
 		next := p.Role.Continue(s.event.Messages()[0], s.answers[s.ids[0]].message)
 		if next == nil {
-			return s, nil
+			return p.followTask(ctx, s)
 		}
 		out = Outgoing{Outgoing: wire.Outgoing{Body: next, Header: out.Header}}
 	}

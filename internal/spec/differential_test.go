@@ -181,7 +181,7 @@ var _ = Describe("Against the official schemas", func() {
 		It("the method table has the methods of "+string(revision), func() {
 			o, ours := loadOfficial(revision), map[result.Role][]string{}
 			for _, method := range spec.Methods {
-				if method.In.Has(revision) {
+				if method.In.Has(revision) && method.Capability != spec.TasksExtension {
 					ours[method.From] = append(ours[method.From], method.Name)
 				}
 			}

@@ -21,7 +21,8 @@ type Method struct {
 
 const client, server = result.Client, result.Server
 
-// Methods lists the core methods. In the stateless era, a server's requests travel inside input_required results.
+// Methods lists the core methods, and last those of the tasks extension.
+// In the stateless era, a server's requests travel inside input_required results.
 var Methods = []Method{
 	{"initialize", client, Handshake, "", "InitializeRequestParams", "InitializeResult"},
 	{"server/discover", client, Stateless, "", "RequestParams", "DiscoverResult"},
@@ -67,6 +68,11 @@ var Methods = []Method{
 	{"notifications/subscriptions/acknowledged", server, Stateless, "", "SubscriptionsAcknowledgedNotificationParams", ""},
 	{"notifications/elicitation/complete", server, Range{From: "2025-11-25", To: "2025-11-25"}, "", "ElicitationCompleteNotificationParams", ""},
 	{"notifications/tasks/status", server, CoreTasks, "tasks", "TaskStatusNotificationParams", ""},
+
+	{"tasks/get", client, Stateless, TasksExtension, "TaskRequestParams", "GetTaskResult"},
+	{"tasks/update", client, Stateless, TasksExtension, "UpdateTaskRequestParams", "UpdateTaskResult"},
+	{"tasks/cancel", client, Stateless, TasksExtension, "TaskRequestParams", "CancelTaskResult"},
+	{"notifications/tasks", server, Stateless, TasksExtension, "TaskStatusNotificationParams", ""},
 }
 
 // InputMethods are the requests that a server may answer with input_required.

@@ -25,7 +25,7 @@ type Requirement struct {
 	// Transports are those on which the rule holds. None means all.
 	Transports []wire.Transport `yaml:"transports"`
 	// Capability is a path into the target's capabilities. Without it, the rule is skipped unless provoked.
-	Capability string `yaml:"capability"`
+	Capability ByRevision[string] `yaml:"capability"`
 	// Extension names the extension that the rule belongs to, in the revisions where it is not core.
 	Extension ByRevision[string] `yaml:"extension"`
 	// Untested says why a run may not provoke the rule, and Enable which flag would.

@@ -40,6 +40,7 @@ var (
 	DefaultDialect        = Range{From: "2025-11-25"}
 	ErrorsWithoutID       = Range{From: "2025-11-25"}
 	PrimedStreams         = Range{From: "2025-11-25", To: "2025-11-25"}
+	Tasks                 = Range{From: "2025-11-25"}
 	CoreTasks             = Range{From: "2025-11-25", To: "2025-11-25"}
 )
 

@@ -349,20 +349,39 @@ ElicitationCompleteNotificationParams@2025-11-25:
 
 # Tasks, where they are part of the core
 WithTask: {properties: {task@2025-11-25: {properties: {ttl: integer}}}}
-Task@2025-11-25:
-  required: [taskId, status, createdAt, lastUpdatedAt, ttl]
+TaskState@2025-11-25..:
+  required: [taskId, status, createdAt, lastUpdatedAt]
   properties:
     taskId: string
     status: {enum: [working, input_required, completed, failed, cancelled]}
     statusMessage: string
     createdAt: string
     lastUpdatedAt: string
-    ttl: {type: [integer, "null"]}
-    pollInterval: integer
-TaskRequestParams@2025-11-25: {extends: [RequestParams], required: [taskId], properties: {taskId: string}}
+Task@2025-11-25: {extends: [TaskState], required: [ttl], properties: {ttl: {type: [integer, "null"]}, pollInterval: integer}}
+TaskRequestParams@2025-11-25..: {extends: [RequestParams], required: [taskId], properties: {taskId: string}}
 CreateTaskResult@2025-11-25: {extends: [Result], required: [task], properties: {task: Task}}
 GetTaskResult@2025-11-25: {extends: [Result, Task]}
 GetTaskPayloadResult@2025-11-25: {extends: [Result]}
 CancelTaskResult@2025-11-25: {extends: [Result, Task]}
 ListTasksResult@2025-11-25: {extends: [PaginatedResult], required: [tasks], properties: {tasks: [Task]}}
 TaskStatusNotificationParams@2025-11-25: {extends: [NotificationParams, Task]}
+
+# Tasks, as the extension io.modelcontextprotocol/tasks has them
+Task@stateless:
+  extends: [TaskState]
+  required: [ttlMs]
+  properties: {ttlMs: {type: [integer, "null"]}, pollIntervalMs: integer}
+DetailedTask@stateless:
+  tag: status
+  cases:
+    working: {extends: [Task]}
+    input_required: {extends: [Task], required: [inputRequests], properties: {inputRequests: InputRequests}}
+    completed: {extends: [Task], required: [result], properties: {result: ToolOutput}}
+    failed: {extends: [Task], required: [error], properties: {error: Error}}
+    cancelled: {extends: [Task]}
+CreateTaskResult@stateless: {extends: [Result, Task]}
+GetTaskResult@stateless: {extends: [DetailedTask]}
+UpdateTaskRequestParams@stateless: {extends: [TaskRequestParams], required: [inputResponses], properties: {inputResponses: InputResponses}}
+UpdateTaskResult@stateless: {extends: [Result]}
+CancelTaskResult@stateless: {extends: [Result]}
+TaskStatusNotificationParams@stateless: {extends: [DetailedTask]}

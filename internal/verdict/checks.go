@@ -104,12 +104,13 @@ func (s *Scope) judge(check result.Check, requirement *spec.Requirement, seen *e
 }
 
 func (s *Scope) unprovoked(requirement *spec.Requirement) *entry {
-	declared := s.Capabilities.Get(requirement.Capability)
+	capability := requirement.Capability[s.Revision]
+	declared := s.Capabilities.Get(capability)
 	switch {
 	case s.Blocked != nil:
 		return &entry{gap: s.Blocked}
-	case requirement.Capability != "" && (declared.Type == gjson.Null || declared.Type == gjson.False):
-		return &entry{skipped: "the " + strings.ReplaceAll(requirement.Capability, `\`, "") + " capability is not declared"}
+	case capability != "" && (declared.Type == gjson.Null || declared.Type == gjson.False):
+		return &entry{skipped: "the " + strings.ReplaceAll(capability, `\`, "") + " capability is not declared"}
 	case requirement.Unneeded != "":
 		return &entry{skipped: requirement.Unneeded}
 	}

@@ -1,0 +1,198 @@
+package probes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/pattern"
+	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+var taskList = spec.List{Method: "tasks/list", Capability: "tasks.list", Field: "tasks", Key: "taskId"}
+
+// followCore takes a task of 2025-11-25 to its end.
+func (t *taskTrial) followCore(ctx context.Context) error {
+	outcome, err := t.awaitResult(ctx)
+	if err != nil || outcome.Answer == nil {
+		return err
+	}
+	ended, err := t.get(ctx)
+	if ended == nil {
+		return err
+	}
+	status := statusIn(ended)
+	if !spec.TaskEnded(status) {
+		t.rule(taskResultBlocks).violate("tasks/result was answered, and the task is still "+status, outcome.Observed(), outcome, ended)
+		return t.cancelRunning(ctx)
+	}
+	t.rule(taskResultBlocks).pass("")
+	if ofError := t.rule(taskToolErrorStatus); outcome.Result.Get("isError").Bool() && status == spec.TaskCompleted {
+		ofError.violate(`status with a result that has isError: want "failed", got "completed"`, status, outcome, ended)
+	} else if outcome.Result.Get("isError").Bool() {
+		ofError.pass("")
+	}
+	if status == spec.TaskCancelled {
+		return nil // the server may drop it at once
+	}
+	return t.inspectEnded(ctx, outcome, status)
+}
+
+func (t *taskTrial) inspectEnded(ctx context.Context, outcome *script.Reply, status string) error {
+	again, err := t.ask(ctx, "tasks/result", nil)
+	switch final := t.rule(taskResultFinal); {
+	case err != nil || t.mayBeGone():
+		return err
+	case status == spec.TaskCompleted && !again.Result.Exists():
+		final.judge(false, "the result of a completed task", again)
+	case !outcome.Result.Exists() && again.Result.Exists():
+		t.rule(taskResultBlocks).violate("tasks/result was refused before the task had ended, and served afterwards", outcome.Observed(), outcome, again)
+	case !sameOutcome(outcome, again):
+		final.violate("tasks/result gave two outcomes for one task", "", outcome, again)
+	default:
+		final.pass("")
+		t.judgeContract(outcome.Result, outcome.Error, outcome)
+	}
+	misled, err := t.ask(ctx, "tasks/get", members{"_meta": members{spec.MetaRelatedTask: members{"taskId": noSuchTask}}})
+	if err != nil || t.mayBeGone() {
+		return err
+	}
+	t.rule(taskIDFromParams).judge(t.shows(misled), "the task that params.taskId names", misled)
+	if t.target.Declares(taskList.Capability) {
+		t.findInList(ctx)
+	}
+	return t.cancelEnded(ctx)
+}
+
+func sameOutcome(a, b *script.Reply) bool {
+	return !slices.ContainsFunc([]string{"result.content", "result.structuredContent", "result.isError", "error.code"}, func(path string) bool {
+		if b.Answer == nil {
+			return false
+		}
+		first, second := a.Answer.JSON.Get(path), b.Answer.JSON.Get(path)
+		return first.Raw != second.Raw && !pattern.Equal(first, second)
+	})
+}
+
+func (t *taskTrial) findInList(ctx context.Context) {
+	switch listing := List(ctx, t.play, taskList); {
+	case slices.ContainsFunc(listing.Items, func(task gjson.Result) bool { return task.Get("taskId").Str == t.id }):
+		t.rule(taskListed).pass("")
+	case listing.complete() && !t.mayBeGone():
+		t.rule(taskListed).violate("no page of tasks/list has the task "+t.id, "", t.creation, listing.Pages[len(listing.Pages)-1])
+	}
+}
+
+func asksForInput(m *wire.Message) bool {
+	return m.IsRequest() && (m.Method == "elicitation/create" || m.Method == "sampling/createMessage")
+}
+
+// awaitResult sends tasks/result at once, and looks at the task whenever it waits for an answer of ours.
+func (t *taskTrial) awaitResult(ctx context.Context) (*script.Reply, error) {
+	past, cancel := context.WithCancel(ctx)
+	cancel()
+	for found := error(nil); found == nil; { // those that came before the task have been answered
+		_, found = t.play.Await(past, func(event *wire.Event) bool { return slices.ContainsFunc(event.Messages(), asksForInput) })
+	}
+	sent, err := t.play.Send(ctx, outgoing(members{"method": "tasks/result", "params": members{"taskId": t.id}}))
+	if err != nil {
+		return nil, err
+	}
+	bounded, stop := wire.WithTimeout(ctx, t.patience)
+	defer stop()
+	for range mostInputRounds {
+		asked, _ := awaitAnswerOr(bounded, t.play, sent, asksForInput) // Reply meets the same error
+		if asked == nil {
+			break
+		}
+		if err := t.judgeAsking(ctx, asked); err != nil {
+			return nil, err
+		}
+	}
+	reply, err := t.play.Reply(bounded, sent)
+	if err != nil && ctx.Err() == nil && (bounded.Err() != nil || errors.Is(err, script.ErrTimeout)) {
+		return nil, errStillAtWork
+	}
+	return reply, err
+}
+
+func (t *taskTrial) judgeAsking(ctx context.Context, event *wire.Event) error {
+	request, asking := event.Messages()[0], &script.Reply{Events: []*wire.Event{event}}
+	defer t.peer.Answer(ctx, request)
+	if named, related := request.Meta(spec.MetaRelatedTask).Get("taskId"), t.rule(taskRelatedMetadata).about(request.Method); !named.Exists() {
+		related.violate(fmt.Sprintf("%s of %s: want the task's id, got nothing", spec.MetaRelatedTask, request.Method), "", t.creation, asking)
+	} else if named.Str != t.id {
+		return nil // it is an earlier task's
+	}
+	// A server may set the status just after it sends the request.
+	for try := 1; ; try++ {
+		state, err := t.get(ctx)
+		switch {
+		case state == nil || spec.TaskEnded(statusIn(state)):
+			return err
+		case statusIn(state) == spec.TaskInputRequired:
+			t.rule(taskInputStatus).pass("")
+			return nil
+		case try == statusTries:
+			t.rule(taskInputStatus).violate(`status while the task waits for an answer: want "input_required", got "working"`, "", asking, state)
+			return nil
+		}
+		(script.Move{Pause: statusPause}).Wait(ctx)
+	}
+}
+
+// followExtended takes a task of the extension to its end, listening for its notifications meanwhile.
+func (t *taskTrial) followExtended(ctx context.Context) error {
+	listen, err := t.play.Send(ctx, outgoing(members{"method": "subscriptions/listen", "params": members{"notifications": members{"taskIds": []string{t.id}}}}))
+	if err != nil {
+		return err
+	}
+	defer withdraw(ctx, t.play, listen)
+	bounded, stop := wire.WithTimeout(ctx, t.patience)
+	defer stop()
+	chase, latest := t.peer.Chase(t.creation.Request.Messages()[0], t.creation.Answer), t.creation
+	for move := chase(latest.Answer); move.Request != nil; move = chase(latest.Answer) {
+		if !move.Wait(bounded) {
+			return errStillAtWork
+		}
+		if latest, err = t.makeMove(ctx, move); latest == nil {
+			return err
+		}
+	}
+	if status := statusIn(latest); status != spec.TaskCompleted && status != spec.TaskFailed {
+		return nil
+	}
+	t.judgeContract(latest.Result.Get("result"), latest.Result.Get("error"), latest)
+	if err := t.cancelEnded(ctx); err != nil || t.mayBeGone() {
+		return err
+	}
+	return askWithoutTasks(ctx, t.plain, t.id)
+}
+
+// makeMove sends a tasks/get or a tasks/update. Its reply is nil if the task cannot be followed further.
+func (t *taskTrial) makeMove(ctx context.Context, move script.Move) (*script.Reply, error) {
+	updates := gjson.GetBytes(move.Request, "method").Str == "tasks/update"
+	stray := &script.Reply{}
+	var err error
+	if updates {
+		if stray, err = t.ask(ctx, "tasks/update", members{"inputResponses": members{"mcp-conform-unasked": members{"action": "decline"}}}); err != nil {
+			return nil, err
+		}
+	}
+	reply, err := t.play.Exchange(ctx, outgoing(move.Request))
+	if err != nil || !updates && !t.found(reply) {
+		return nil, err
+	}
+	if updates {
+		if t.rule(taskInputAccepted).judge(reply.Result.Exists(), "an empty result", reply); !reply.Result.Exists() {
+			return nil, t.cancelRunning(ctx)
+		}
+		t.rule(taskUnknownInput).judge(stray.Result.Exists(), "an empty result", stray)
+	}
+	return reply, nil
+}

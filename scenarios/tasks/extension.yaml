@@ -1,0 +1,57 @@
+# The extension io.modelcontextprotocol/tasks. No id here can be that of anybody's task.
+- name: The extension refuses an unknown task
+  when: &extended {revision: stateless, capability: &tasks 'extensions.io\.modelcontextprotocol/tasks'}
+  capabilities: &declared {extensions: {io.modelcontextprotocol/tasks: {}}}
+  steps:
+    - call: {method: tasks/get, params: &unknown {taskId: mcp-conform-no-such-task}}
+      subject: tasks/get
+      check: {tasks.unknown-id-refused: &invalid {error: {code: -32602}}}
+    - call: {method: tasks/update, params: {taskId: mcp-conform-no-such-task, inputResponses: {}}}
+      subject: tasks/update
+      check: {tasks.unknown-id-unchanged: *invalid}
+    - call: {method: tasks/cancel, params: *unknown}
+      subject: tasks/cancel
+      check: {tasks.unknown-id-unchanged: *invalid}
+
+- name: The extension has no tasks/result or tasks/list
+  when: *extended
+  capabilities: *declared
+  steps:
+    - each: [tasks/result, tasks/list]
+      steps:
+        - call: {method: "${item}", params: *unknown}
+          subject: ${item}
+          check: {tasks.former-methods-gone: {error: {code: -32601}}}
+
+- name: Requests about tasks need the extension
+  when: *extended
+  steps:
+    - do: ask-without-tasks
+
+- name: The Mcp-Name header names the task
+  when: {revision: stateless, capability: *tasks, transport: http}
+  capabilities: *declared
+  steps:
+    - call: {method: tasks/get, params: *unknown}
+      headers: {Mcp-Name: mcp-conform-another-task}
+      # A server may answer an unknown task with 400 too.
+      check: {tasks.name-header-matches: {$http: {status: 400}, $not: *invalid}}
+
+- name: Safe tools may hand back tasks
+  when: *extended
+  connection: alone
+  steps:
+    - do: run-tasks
+
+- name: The tools that the user opted in to may hand back tasks
+  when: {revision: stateless, capability: *tasks, has: target.optedIn}
+  serial: true
+  steps:
+    - do: run-tasks
+      with: opted-in
+
+- name: The user's task tool hands back a task
+  when: {revision: stateless, capability: *tasks, has: fixtures.task}
+  steps:
+    - do: run-tasks
+      with: fixture

@@ -1,0 +1,175 @@
+- id: tasks.capability-declared
+  level: {2025-11-25: ADVICE}
+  rule: A server whose tools support tasks declares tasks.requests.tools.call, without which no client may ask for one.
+  fix: 'Declare "tasks": {"requests": {"tools": {"call": {}}}}, or take execution.taskSupport off the tools.'
+  spec: basic/utilities/tasks#capabilities
+  unneeded: no tool supports tasks
+- id: tasks.unknown-id-refused
+  level: {2025-11-25..: MUST}
+  capability: &either {2025-11-25: tasks, stateless: 'extensions.io\.modelcontextprotocol/tasks'}
+  extension: &extension {stateless: io.modelcontextprotocol/tasks}
+  rule: An unknown taskId gets error -32602 from tasks/get, and in 2025-11-25 from tasks/result and tasks/cancel too.
+  fix: Return -32602 when the store has no such task.
+  spec: {2025-11-25: basic/utilities/tasks#protocol-errors, stateless: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#protocol-errors"}
+- id: tasks.unknown-id-unchanged
+  level: {stateless: SHOULD}
+  capability: &extended 'extensions.io\.modelcontextprotocol/tasks'
+  extension: *extension
+  rule: An unknown taskId gets error -32602 from tasks/update and tasks/cancel.
+  fix: Look the task up before acknowledging.
+  spec: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#protocol-errors"
+- id: tasks.list-served
+  level: {2025-11-25: MUST}
+  capability: tasks.list
+  rule: A server that declares tasks.list serves it.
+  fix: Answer tasks/list, or take list out of the tasks capability.
+  spec: basic/utilities/tasks#task-listing
+- id: tasks.list-cursor-refused
+  level: {2025-11-25: MUST}
+  capability: tasks.list
+  rule: tasks/list answers an invalid cursor with error -32602.
+  fix: Return -32602 for a cursor that you did not give.
+  spec: basic/utilities/tasks#protocol-errors
+- id: tasks.undeclared-ignored
+  level: {2025-11-25: MUST}
+  capability: tasks
+  rule: A request of a type that is not declared in tasks.requests is served as usual, even if it asks for a task.
+  fix: Ignore params.task in those requests.
+  spec: basic/utilities/tasks#task-support-and-handling
+- id: tasks.forbidden-refused
+  level: {2025-11-25: SHOULD}
+  capability: &calls tasks.requests.tools.call
+  rule: A tool that does not support tasks answers a request for one with error -32601.
+  fix: Return -32601 when params.task is set and the tool's execution.taskSupport is absent or "forbidden".
+  spec: basic/utilities/tasks#tool-level-negotiation
+  untested: no tool without tasks may be called
+  enable: --call
+- id: tasks.required-enforced
+  level: {2025-11-25..: MUST}
+  capability: &callable {2025-11-25: *calls, stateless: *extended}
+  extension: *extension
+  rule: A tool that runs only as a task refuses a call that cannot have one, with error -32601 in 2025-11-25 and -32021 in the extension.
+  fix: Return that JSON-RPC error, and no isError result. With -32021, name the extension in data.requiredCapabilities.
+  spec: {2025-11-25: basic/utilities/tasks#tool-level-negotiation, stateless: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#capability-negotiation"}
+  unneeded: no tool that may be called is known to need a task
+- id: tasks.created
+  level: {2025-11-25: MUST}
+  capability: *calls
+  rule: A call that asks for a task, of a tool that supports them, is answered with the task and not with the tool's result.
+  fix: 'Return {"task": {...}} at once, and keep the result for tasks/result.'
+  spec: basic/utilities/tasks#result-retrieval
+  untested: &uncreated no task was created
+  enable: &call --call or --fixtures
+- id: tasks.retrievable
+  level: {2025-11-25..: MUST}
+  capability: *callable
+  extension: *extension
+  rule: tasks/get gives a task from the moment that it is handed back.
+  fix: Store the task before answering the call, where every instance of the server can read it.
+  spec: {2025-11-25: basic/utilities/tasks#getting-tasks, stateless: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#task-creation"}
+  untested: *uncreated
+  enable: *call
+- id: tasks.id-from-params
+  level: {2025-11-25: MUST}
+  capability: *calls
+  rule: The taskId in params says which task is meant, whatever related-task metadata says.
+  fix: Ignore io.modelcontextprotocol/related-task in tasks/get, tasks/result and tasks/cancel.
+  spec: basic/utilities/tasks#associating-task-related-messages
+  untested: *uncreated
+  enable: *call
+- id: tasks.listed
+  level: {2025-11-25: MUST}
+  capability: tasks.list
+  rule: A task that tasks/get gives is on a page of tasks/list.
+  fix: List all of the caller's tasks, with a nextCursor while there are more.
+  spec: basic/utilities/tasks#task-listing
+  untested: *uncreated
+  enable: *call
+- id: tasks.result-blocks
+  level: {2025-11-25: MUST}
+  capability: *calls
+  rule: tasks/result is not answered until the task has ended.
+  fix: Hold the request while the task is working or input_required.
+  spec: basic/utilities/tasks#result-retrieval
+  untested: &unended no task ran to its end
+  enable: *call
+- id: tasks.result-final
+  level: {2025-11-25: MUST}
+  capability: *calls
+  rule: For a task that has ended, tasks/result gives what the call would have given, each time that it is asked.
+  fix: Keep the result or the JSON-RPC error with the task until its ttl is over.
+  spec: basic/utilities/tasks#result-retrieval
+  untested: *unended
+  enable: *call
+- id: tasks.input-status
+  level: {2025-11-25: SHOULD}
+  capability: *calls
+  rule: A task that waits for the client's answer has the status input_required.
+  fix: Set input_required before sending the request, and working once it is answered.
+  spec: basic/utilities/tasks#input-required-status
+  unneeded: &unasked no task asked for input
+- id: tasks.input-accepted
+  level: {stateless: MUST}
+  capability: *extended
+  extension: *extension
+  rule: tasks/update with answers to a task's inputRequests is acknowledged.
+  fix: Hand the responses to the waiting task, and return an empty result.
+  spec: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#task-update-requests"
+  unneeded: *unasked
+- id: tasks.unknown-input-ignored
+  level: {stateless: SHOULD}
+  capability: *extended
+  extension: *extension
+  rule: tasks/update ignores a response under a key that is not outstanding.
+  fix: Drop such responses, and acknowledge the request.
+  spec: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#task-update-requests"
+  unneeded: *unasked
+- id: tasks.cancel-honoured
+  level: {2025-11-25..: MUST}
+  capability: {2025-11-25: tasks.cancel, stateless: *extended}
+  extension: *extension
+  rule: tasks/cancel of a running task gives it back as cancelled in 2025-11-25, and is acknowledged in the extension.
+  fix: In 2025-11-25, store the status cancelled before answering. In the extension, return an empty result even if the work goes on.
+  spec: {2025-11-25: basic/utilities/tasks#task-cancellation, stateless: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#task-cancellation"}
+  untested: no task ran long enough to be cancelled
+  enable: *call
+- id: tasks.cancel-after-end
+  level: {2025-11-25..: MUST}
+  capability: {2025-11-25: tasks.cancel, stateless: *extended}
+  extension: *extension
+  rule: tasks/cancel of a task that has ended gets error -32602 in 2025-11-25, and is acknowledged in the extension.
+  fix: Leave the task as it is, and answer as its revision says. The extension keeps -32602 for unknown ids.
+  spec: {2025-11-25: basic/utilities/tasks#task-cancellation, stateless: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#task-cancellation"}
+  untested: *unended
+  enable: *call
+- id: tasks.capability-required
+  level: {stateless: MUST}
+  capability: *extended
+  extension: *extension
+  rule: A request about tasks that does not declare the extension gets error -32021.
+  fix: Check clientCapabilities in tasks/get, tasks/update, tasks/cancel, and in subscriptions/listen with taskIds.
+  spec: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#protocol-errors"
+  untested: the server looks for the task first, and none was created
+  enable: *call
+- id: tasks.former-methods-gone
+  level: {stateless: MUST}
+  capability: *extended
+  extension: *extension
+  rule: tasks/result and tasks/list, which the extension does not have, get error -32601.
+  fix: Serve them only in 2025-11-25.
+  spec: https://modelcontextprotocol.io/seps/2663-tasks-extension#backward-compatibility
+- id: tasks.name-header-matches
+  level: {stateless: MUST}
+  transports: [http]
+  capability: *extended
+  extension: *extension
+  rule: A request about a task is refused with 400 if its Mcp-Name header is not the taskId.
+  fix: Compare Mcp-Name with params.taskId, and answer a mismatch with HTTP 400 and error -32020.
+  spec: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#streamable-http-routing-headers"
+- id: tasks.official-fixtures
+  level: {2025-11-25..: ADVICE}
+  extension: *extension
+  rule: The official suite's task fixtures end as that suite expects.
+  fix: See the fixtures in docs/tasks.md, and make the tool do what its row says.
+  spec: https://github.com/modelcontextprotocol/conformance/tree/main/src/scenarios/server/tasks
+  unneeded: the server does not have the official task fixtures
