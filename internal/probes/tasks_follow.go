@@ -58,15 +58,34 @@ func (t *taskTrial) inspectEnded(ctx context.Context, outcome *script.Reply, sta
 		final.pass("")
 		t.judgeContract(outcome.Result, outcome.Error, outcome)
 	}
-	misled, err := t.ask(ctx, "tasks/get", members{"_meta": members{spec.MetaRelatedTask: members{"taskId": noSuchTask}}})
-	if err != nil || t.mayBeGone() {
+	if err := t.mislead(ctx); err != nil {
 		return err
 	}
-	t.rule(taskIDFromParams).judge(t.shows(misled), "the task that params.taskId names", misled)
 	if t.target.Declares(taskList.Capability) {
 		t.findInList(ctx)
 	}
 	return t.cancelEnded(ctx)
+}
+
+// mislead reads the task with another's id in _meta. A server that heeds that may queue the answer for
+// the other task, so the wait is short once a later request has been answered.
+func (t *taskTrial) mislead(ctx context.Context) error {
+	params := members{"taskId": t.id, "_meta": members{spec.MetaRelatedTask: members{"taskId": noSuchTask}}}
+	sent, err := t.play.Send(ctx, outgoing(members{"method": "tasks/get", "params": params}))
+	if err != nil {
+		return err
+	}
+	if later, err := t.get(ctx); later == nil {
+		return err
+	}
+	defer limitWaits(t.play, longCall)()
+	reply, err := t.play.Reply(ctx, sent)
+	if heeded := t.rule(taskIDFromParams); err == nil {
+		heeded.judge(t.shows(reply), "the task that params.taskId names", reply)
+	} else if err = heeded.blame(err); !errors.Is(err, script.ErrTimeout) {
+		return err
+	}
+	return nil
 }
 
 func sameOutcome(a, b *script.Reply) bool {

@@ -80,9 +80,7 @@ func (t *taskTrial) call(ctx context.Context, play *script.Play, arguments json.
 	if asTask && t.isCore() {
 		params["task"], params["_meta"] = members{"ttl": askedTTL}, members{spec.MetaProgressToken: fmt.Sprint("mcp-conform-task-", progressTokens.Add(1))}
 	}
-	defer func(own *script.Env) { play.Env = own }(play.Env)
-	bounded := *play.Env
-	bounded.Timeout, play.Env = t.patience, &bounded
+	defer limitWaits(play, t.patience)()
 	request := outgoing(members{"method": "tools/call", "params": params})
 	for range mostInputRounds {
 		sent, err := play.Send(ctx, request)

@@ -104,16 +104,20 @@ func (t *toolTrial) request(arguments json.RawMessage) script.Outgoing {
 
 // within waits no longer than limit, nor than the run's timeout, and cancels a call that it gives up on.
 func (t *toolTrial) within(ctx context.Context, limit time.Duration, call func() (*script.Reply, error)) (*script.Reply, error) {
-	env := t.play.Env
-	defer func() { t.play.Env = env }()
-	bounded := *env
-	bounded.Timeout = min(limit, env.Timeout)
-	t.play.Env = &bounded
+	defer limitWaits(t.play, limit)()
 	reply, err := call()
 	if errors.Is(err, script.ErrTimeout) && reply.Request != nil {
 		withdraw(ctx, t.play, reply.Request)
 	}
 	return reply, err
+}
+
+// limitWaits lowers a play's timeout to limit, until restore is called.
+func limitWaits(play *script.Play, limit time.Duration) (restore func()) {
+	env, bounded := play.Env, *play.Env
+	bounded.Timeout = min(limit, env.Timeout)
+	play.Env = &bounded
+	return func() { play.Env = env }
 }
 
 // withdraw cancels a request in the way that its revision and transport have.
