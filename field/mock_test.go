@@ -45,7 +45,10 @@ var _ = Describe("the default mock", Ordered, ContinueOnFailure, func() {
 		func(ctx context.Context, revision string) {
 			output := runProgram(ctx, testenv.Field("conformance"), "server", "--url", mockserver.Start(GinkgoT()).URL, "--requirements", revision)
 			Expect(output).To(MatchRegexp(`✓ tools-call-with-progress: [1-9]`))
-			Expect(output).NotTo(MatchRegexp(`✗ ([^t]|t[^a])`), "only the tasks extension may fail")
+			Expect(output).NotTo(ContainSubstring("✗"))
+			if revision == "2026-07-28" {
+				Expect(output).To(MatchRegexp(`✓ tasks-lifecycle: [1-9]`))
+			}
 		},
 		Entry(nil, "2025-11-25"),
 		Entry(nil, "2026-07-28"),

@@ -160,6 +160,7 @@
     - {in: 2026-07-28, at: basic/patterns/cancellation#behavior-requirements, must: 1}
 - rule: A task is cancelled with tasks/cancel, not with a notification.
   roles: [server, client]
+  checks: [client.task-cancelled-as-task]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/cancellation#behavior-requirements, must: 1}
@@ -271,7 +272,7 @@
     - {in: 2025-11-25, at: basic/utilities/progress#behavior-requirements, must: 2}
 - rule: A task's progress stops when the task has ended.
   roles: [server]
-  reason: not-yet-checked
+  checks: [tasks.progress-stops]
   stated:
     - {in: 2025-11-25, at: basic/utilities/progress#behavior-requirements, must: 1}
 - rule: Active progress tokens are tracked.

@@ -1,27 +1,29 @@
 - rule: A side that supports tasks declares that.
   roles: [server, client]
+  checks: [tasks.capability-declared]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#capabilities, must: 1}
 - rule: A task is asked for only where the receiver declared it.
   roles: [server, client]
+  checks: [client.task-support-respected]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#capability-negotiation, should: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#tool-level-negotiation, must: 1}
 - rule: A tool is called as a task only if it allows that, and always if it requires it.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.task-support-respected]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#tool-level-negotiation, must: 2}
 - rule: A tool that forbids tasks refuses one with error -32601.
   roles: [server]
-  reason: not-yet-checked
+  checks: [tasks.forbidden-refused]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#tool-level-negotiation, should: 1}
 - rule: A tool that requires a task refuses a plain call with error -32601.
   roles: [server]
-  reason: not-yet-checked
+  checks: [tasks.required-enforced]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#tool-level-negotiation, must: 1}
 - rule: The keywords that refer to the rules of Streamable HTTP.
@@ -46,28 +48,32 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-notifications, must: 1}
 - rule: A receiver that did not declare tasks serves the request as a plain one.
   roles: [server, client]
+  checks: [tasks.undeclared-ignored]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-support-and-handling, must: 1}
 - rule: A task has a string id from its receiver, both timestamps and its ttl.
   roles: [server, client]
-  checks: [tasks.result-shape]
+  checks: [tasks.result-shape, tasks.timestamps, tasks.retrievable]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-id-requirements, must: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#ttl-and-resource-management, must: 3}
 - rule: Task ids are unique.
   roles: [server, client]
+  checks: [tasks.id-unique]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-id-requirements, must: 1}
 - rule: A task begins as working.
   roles: [server, client]
+  checks: [tasks.starts-working]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-status-lifecycle, must: 1}
 - rule: A task's status moves only as allowed, and never after its end.
   roles: [server, client]
+  checks: [tasks.terminal-is-final]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-status-lifecycle, must: 2}
@@ -84,6 +90,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 1}
 - rule: A task is input_required while it waits for the requestor, and only then.
   roles: [server, client]
+  checks: [tasks.input-status]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 2}
@@ -94,6 +101,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 1}
 - rule: A task's requests, notifications and result name it in _meta.
   roles: [server, client]
+  checks: [tasks.related-metadata]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, must: 1}
@@ -101,6 +109,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#related-task-metadata, must: 2}
 - rule: An accepted request gets a CreateTaskResult.
   roles: [server, client]
+  checks: [tasks.created]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, must: 1}
@@ -111,22 +120,26 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, should: 1}
 - rule: tasks/result waits for the task's end.
   roles: [server, client]
+  checks: [tasks.result-blocks]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, must: 1}
 - rule: tasks/result gives what the request would have given, result or error.
   roles: [server, client]
+  checks: [tasks.result-final]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, must: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#task-execution-errors, must: 2}
 - rule: The taskId in params decides, whatever _meta says.
   roles: [server, client]
+  checks: [tasks.id-from-params]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#associating-task-related-messages, must: 2}
 - rule: Messages that have a taskId do not repeat it in _meta.
   roles: [server, client]
+  checks: [tasks.no-redundant-metadata]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#associating-task-related-messages, should: 2}
@@ -139,6 +152,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-listing, should: 1}
 - rule: Each task that can be fetched is on some page of tasks/list.
   roles: [server, client]
+  checks: [tasks.listed, tasks.list-served]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-listing, must: 2}
@@ -150,11 +164,13 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-listing, must: 1}
 - rule: Cancelling a task that has ended gets error -32602.
   roles: [server, client]
+  checks: [tasks.cancel-after-end]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, must: 1}
 - rule: A task is cancelled before tasks/cancel is answered.
   roles: [server, client]
+  checks: [tasks.cancel-honoured]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, must: 1}
@@ -170,6 +186,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, should: 1}
 - rule: An unknown task or cursor gets error -32602.
   roles: [server, client]
+  checks: [tasks.unknown-id-refused, tasks.list-cursor-refused]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#protocol-errors, must: 1}
@@ -180,6 +197,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#protocol-errors, should: 1}
 - rule: A failed task has a statusMessage.
   roles: [server, client]
+  checks: [tasks.failure-explained]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-execution-errors, should: 1}
@@ -195,6 +213,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-isolation-and-access-control, should: 1}
 - rule: Without such binding, task ids cannot be guessed.
   roles: [server, client]
+  checks: [tasks.id-unguessable]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-isolation-and-access-control, must: 1}
