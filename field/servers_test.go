@@ -81,6 +81,7 @@ var (
 	tsEverything = typeScript1.and(faults{
 		"completion.missing-arguments": "2025-03-26..", "logging.invalid-level": "all",
 		"tools.call-result-shape": "..2025-03-26", // resource links, before they existed
+		"tasks.forbidden-refused": "2025-11-25",   // it runs the tool, and then refuses its result with -32602
 	})
 
 	// An unknown method gets -32602, and other errors the code 0.

@@ -91,6 +91,7 @@ func resultType(request *call, answer *message) string {
 		answer.check("result.type-present", extended && kind.Str != "",
 			`result.resultType: want "complete", "input_required" or a type of an extension that the client declared, got %s`, kind.Raw)
 		return ""
+	case request.Method == "tasks/get": // a task has inputRequests too
 	case answer.Result.Get("inputRequests").Exists() || answer.Result.Get("requestState").Exists():
 		return "InputRequiredResult"
 	}

@@ -189,10 +189,12 @@ func askWithoutTasks(ctx context.Context, play *script.Play, id string) error {
 		if err != nil {
 			return err
 		}
-		// Both errors are due for an unknown task, and the specification does not say which comes first.
-		if required := ruleOf(play, taskCapabilityRequired).about(method); hasCode(reply, spec.MissingCapability) {
+		switch required := ruleOf(play, taskCapabilityRequired).about(method); {
+		case hasCode(reply, spec.MissingCapability):
 			required.pass(reply.Observed())
-		} else if id != noSuchTask || !hasCode(reply, spec.InvalidParams) {
+		case id == noSuchTask && hasCode(reply, spec.InvalidParams): // both errors are due, in no stated order
+		case method == "subscriptions/listen" && hasCode(reply, spec.MethodNotFound): // it has no subscriptions
+		default:
 			required.judge(false, "error -32021", reply)
 		}
 	}

@@ -175,9 +175,7 @@ func (t *taskTrial) cancelRunning(ctx context.Context) error {
 	case !t.isCore():
 		honoured.judge(reply.Result.Exists(), "an empty result", reply)
 	case reply.Result.Exists() && statusIn(reply) != spec.TaskCancelled:
-		if !spec.TaskEnded(statusIn(reply)) {
-			honoured.violate(fmt.Sprintf(`result.status: want "cancelled", got %q`, statusIn(reply)), statusIn(reply), reply)
-		}
+		honoured.violate(fmt.Sprintf(`result.status: want "cancelled", got %q`, statusIn(reply)), statusIn(reply), reply)
 	default:
 		honoured.judge(reply.Result.Exists(), "the cancelled task", reply)
 	}

@@ -20,7 +20,7 @@
 - name: Tasks are listed
   when: {revision: 2025-11-25, capability: tasks.list}
   steps:
-    - call: {method: tasks/list}
+    - call: {method: tasks/list, params: {}}
       check: {tasks.list-served: {result: {}}}
     - call: {method: tasks/list, params: {cursor: mcp-conform-no-such-cursor}}
       needs: [tasks.list-served]
