@@ -78,8 +78,8 @@ var _ = Describe("Watching a server", func() {
 			> {{"method":"notifications/cancelled","params":{"requestId":1}}
 			< {{"method":"notifications/progress","params":{"progressToken":1,"progress":0}}
 			> {{"id":2,"method":"tools/call","params":{"name":"a","task":{},"_meta":{"progressToken":2}}}
-			< {{"id":2,"result":{"task":{"taskId":"t","status":"working","createdAt":"","lastUpdatedAt":"","ttl":null}}}
-			< {{"method":"notifications/progress","params":{"progressToken":2,"progress":0}}`, ""),
+			< {{"id":2,"result":{"task":{"taskId":"k3Jd92mQx7Lp","status":"working","createdAt":"2025-11-25T10:30:00","lastUpdatedAt":"2025-11-25T10:30:00.5+0100","ttl":null}}}
+			< {{"method":"notifications/progress","params":{"progressToken":2,"progress":0,"_meta":{"io.modelcontextprotocol/related-task":{"taskId":"k3Jd92mQx7Lp"}}}}`, ""),
 		Entry("a request from before logging/setLevel may log below the level", handshake+`
 			> {{"id":1,"method":"tools/call","params":{"name":"a"}}
 			> {{"id":2,"method":"logging/setLevel","params":{"level":"error"}}

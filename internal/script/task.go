@@ -39,7 +39,7 @@ func (p *Play) followTask(ctx context.Context, s *sent) (*sent, error) {
 	if chase == nil {
 		return s, nil
 	}
-	bounded, limit, cause := ctx, cmp.Or(p.limit, p.Timeout), s.reply().Events
+	bounded, limit, cause := ctx, cmp.Or(p.limit, p.Timeout), s.reply()
 	if limit > 0 {
 		var cancel context.CancelFunc
 		bounded, cancel = wire.WithTimeout(ctx, limit)
@@ -54,7 +54,7 @@ func (p *Play) followTask(ctx context.Context, s *sent) (*sent, error) {
 			return s, nil
 		}
 		if !move.Wait(bounded) {
-			stuck := &Reply{Request: s.event, Events: append(cause, latest.event)}
+			stuck := &Reply{Request: cause.Request, Events: append(cause.Events, latest.event)}
 			return s, cmp.Or[error](ctx.Err(), &Unanswered{fmt.Errorf("%w of the task within %s", ErrTimeout, rounded(limit)), stuck})
 		}
 		var err error
