@@ -127,6 +127,14 @@ var _ = Describe("picking checks", func() {
 		Expect(mock.Received("prompts/get", "resources/read")).To(BeEmpty())
 	})
 
+	It("plays every scenario for a rule that any request may break", func() {
+		mock := serve("fault: {on: {request: {method: notifications/mcp-conform/no-such-notification}}, drop: true, end: connection}")
+		all := run(piped(mock), conformance.Options{Revisions: []string{"2025-11-25"}})
+		Expect(all).To(HaveVerdict("jsonrpc.request-answered", result.Fail))
+		again := run(piped(mock), conformance.Options{Revisions: []string{"2025-11-25"}, Only: []string{"jsonrpc.request-answered"}})
+		Expect(again).To(HaveVerdict("jsonrpc.request-answered", result.Fail))
+	})
+
 	It("fails when a required check was not tested", func() {
 		report := run(piped(serve("name: bare")), conformance.Options{Require: []string{"prompts.*"}})
 		Expect(report.Outcome(result.Fail)).To(Equal(result.Findings))

@@ -96,7 +96,7 @@ func (s *selection) dropUnneeded() {
 	scripted := map[string]bool{}
 	for _, scenario := range s.scenarios {
 		for _, id := range scenario.Judges {
-			scripted[id] = true
+			scripted[id] = id != script.RequestAnswered // any request may break that one
 		}
 	}
 	watched := slices.ContainsFunc(s.ids, func(id string) bool { return s.wants(id) && !scripted[id] })
