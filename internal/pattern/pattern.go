@@ -185,5 +185,21 @@ func (s source) unless(ok bool, value place, want string) []Mismatch {
 	if ok {
 		return nil
 	}
+	if words, quotes := strings.CutSuffix(want, s.Raw); quotes && strings.Contains(s.Raw, "${") {
+		want = words + s.filled(value.scope.Vars)
+	}
 	return []Mismatch{{Path: value.path, Want: want, Got: value.got(), Source: s.node.Position()}}
+}
+
+// filled returns this part of the pattern with the values of its variables, if they all have one.
+func (s source) filled(vars Vars) string {
+	template, err := newTemplate(s, Options{})
+	if err != nil {
+		return s.Raw
+	}
+	value, err := template.Value(vars)
+	if err != nil {
+		return s.Raw
+	}
+	return value.Raw
 }

@@ -85,6 +85,7 @@ var _ = DescribeTable("a pattern",
 	Entry(nil, `{$http: {headers: {Mcp-Session-Id: s}}, a: 1}`, `{"a":1}`, `{}`, `a: want 1, got nothing`),
 	Entry(nil, `{$oneOf: [{$http: {status: 200}}, 1]}`, `1`, ``, `want 200 at HTTP.status or 1, got nothing`),
 	Entry(nil, `{$$ref: "$${x}"}`, `{"$ref":"${x}"}`, `{}`, `$ref: want "${x}", got nothing`),
+	Entry(nil, `{b: {id: "${a.id}"}}`, `{"b":{"id":7}}`, `{}`, `b: want {"id":7}, got nothing`),
 	Entry(nil, `"${a.id}"`, `7`, `"7"`, `want 7, got "7"`),
 	Entry(nil, `"${a.op}"`, `{"$absent":true}`, ``, `want {"$absent":true}, got nothing`),
 )
