@@ -44,7 +44,12 @@ func (r rule) blockedBy(id, why string) {
 func (r rule) violate(message, observed string, replies ...*script.Reply) {
 	finding := verdict.Finding{Message: message, Subject: r.subject, Observed: observed}
 	for _, reply := range replies {
-		if reply != nil {
+		switch {
+		case reply == nil:
+		case script.IsRateLimit(reply.Error):
+			r.untested("the request was turned away (" + reply.Observed() + ")")
+			return
+		default:
 			finding.Evidence = append(finding.Evidence, reply.Events...)
 		}
 	}
@@ -60,6 +65,8 @@ func (r rule) judge(kept bool, want string, reply *script.Reply) {
 		r.untested("the request was turned away (" + got + ")")
 	case reply.Garbled() != nil:
 		r.play.Ledger.Untested(r.id, *reply.Garbled())
+	case got == "result":
+		r.violate("want "+want+", got a result", got, reply)
 	default:
 		r.violate("want "+want+", got "+got, got, reply)
 	}
@@ -81,7 +88,8 @@ func (r rule) blame(err error) error {
 // isWithheld reports whether a reply is a refusal that says nothing of the request: it is about who asks, or how often.
 func isWithheld(reply *script.Reply) bool {
 	statuses := []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}
-	return slices.Contains(statuses, replyStatus(reply)) || hasCode(reply, spec.MissingCapability) || hasCode(reply, spec.ElicitationRequired)
+	return slices.Contains(statuses, replyStatus(reply)) || script.IsRateLimit(reply.Error) ||
+		hasCode(reply, spec.MissingCapability) || hasCode(reply, spec.ElicitationRequired)
 }
 
 // replyStatus returns the reply's HTTP status, or 0 if it has none.

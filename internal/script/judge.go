@@ -85,6 +85,9 @@ func (r *run) validate(typeName string, value gjson.Result) []string {
 
 // judge holds what came of a step against its assume, its checks and its expect, in that order.
 func (r *run) judge(s *step, o *outcome) error {
+	if !r.scenario.Own && r.scenario.Plays == result.Client && IsRateLimit(o.value.Get("error")) {
+		return &Untestable{verdict.Gap{Why: "the server is limiting our rate (" + o.observed + ")"}}
+	}
 	r.remember(s, o)
 	o.evidence, r.unawaited = r.withCauses(o.evidence), nil
 	if err := errors.Join(s.assume.ready(r.vars), s.expect.ready(r.vars)); err != nil {

@@ -203,6 +203,10 @@ func (r *run) close(ctx context.Context, s *step) error {
 	}
 	closer.CloseInput()
 	if err := r.wait(ctx, func() bool { return r.closed != nil }, func(context.Context) {}); err != nil {
+		if errors.Is(err, ErrTimeout) && r.scenario.Connection != Alone {
+			// No other scenario has used the process, so a second wait would confirm nothing.
+			err = errors.New(err.Error())
+		}
 		return r.missing(s, err, "the process to end once its input had closed", nil)
 	}
 	r.settleWatches()
