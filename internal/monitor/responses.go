@@ -36,6 +36,7 @@ func (m *Monitor) response(msg *message) {
 	msg.scene = msg.after(request.Frame)
 	if msg.Result.Exists() && msg.from == result.Server {
 		m.learn(request, msg)
+		msg.session.answeredPlainly = msg.session.answeredPlainly || msg.Frame.SSE == nil
 	}
 	request.endProgress(msg)
 	if request.Method == "logging/setLevel" {

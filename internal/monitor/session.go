@@ -21,7 +21,9 @@ type session struct {
 	handshake *wire.Event
 	// initialized says that the client has said so, and busy that it has gone on to other requests.
 	initialized, busy bool
-	client, server    side
+	// answeredPlainly says that the server has given a result outside an event stream.
+	answeredPlainly bool
+	client, server  side
 
 	logs  logLevel
 	tasks taskBook

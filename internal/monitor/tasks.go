@@ -51,6 +51,10 @@ func judgeTaskResult(request *call, answer *message, typeName string) {
 		answer.judgeShape(shapeRules[typeName], "Result", "result", answer.Result)
 		judgeTask(answer, answer.Result, request.at)
 		judgeEnding(answer)
+		// The rule holds "where possible", which only another answer in plain JSON shows.
+		if answer.stream != nil && answer.session.answeredPlainly {
+			answer.after(answer.stream.head).check("tasks.get-not-streamed", answer.Frame.SSE == nil, "tasks/get was answered with an event stream")
+		}
 	case "ListTasksResult":
 		for _, each := range answer.Result.Get("tasks").Array() {
 			judgeTask(answer, each, request.at)

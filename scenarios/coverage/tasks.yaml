@@ -85,7 +85,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 1}
 - rule: tasks/get is answered without an event stream, where possible.
   roles: [server]
-  reason: not-yet-checked
+  checks: [tasks.get-not-streamed]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 1}
 - rule: A task is input_required while it waits for the requestor, and only then.

@@ -85,6 +85,14 @@
   spec: basic/utilities/tasks#related-task-metadata
   untested: *none
   enable: *call
+- id: tasks.get-not-streamed
+  level: {2025-11-25: SHOULD}
+  transports: [http]
+  capability: tasks
+  rule: A server that can answer with plain JSON answers tasks/get that way.
+  fix: Do not open an event stream for it, since the client has chosen to poll.
+  spec: basic/utilities/tasks#input-required-status
+  unneeded: the server gave no task, or answers only with event streams
 - id: tasks.progress-stops
   level: {2025-11-25: MUST}
   capability: tasks
