@@ -157,14 +157,14 @@ var _ = Describe("Watching a server", func() {
 			b GET Last-Event-Id=0
 			b 200 STREAM
 			b < id=1 {{"id":1,"result":{}}`, ""),
-		Entry("progress on another stream may be overtaken by the response", httpHandshake+`
+		Entry("progress on another stream may be overtaken by the response, so only its place is a fault", httpHandshake+`
 			g GET
 			g 200 STREAM
 			a POST
 			a > {{"id":1,"method":"ping","params":{"_meta":{"progressToken":1}}}
 			a 200 JSON
 			a < {{"id":1,"result":{}}
-			g < {{"method":"notifications/progress","params":{"progressToken":1,"progress":1}}`, ""),
+			g < {{"method":"notifications/progress","params":{"progressToken":1,"progress":1}}`, "http.get-stream-unrelated"),
 		Entry("over HTTP+SSE, an answer may outlive a POST that was dropped or refused", `
 			g GET
 			g 200 STREAM
