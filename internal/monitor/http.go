@@ -1,8 +1,10 @@
 package monitor
 
 import (
+	"bytes"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -111,6 +113,7 @@ func (m *Monitor) responseHead(event *wire.Event) {
 		head.pass("http.no-response-on-get")
 	case !s.posted():
 	case len(s.calls) == 0:
+		head.pass("http.notification-unanswered")
 		s.spoke = !head.check("http.notification-accepted", s.Status == http.StatusAccepted, "HTTP status: want 202 or an error, got %d", s.Status)
 	case !s.calls[0].broken && !s.calls[0].foreign():
 		s.broken = !head.check("http.response-content-type", mediaType == jsonType || mediaType == streamType,
@@ -153,6 +156,9 @@ func (m *Monitor) responsePart(event *wire.Event) (isRPC bool) {
 		if first {
 			part.violate("http.notification-accepted", "the 202 response has a body")
 		}
+		if slices.ContainsFunc(event.Messages(), (*wire.Message).IsResponse) {
+			part.violate("http.notification-unanswered", "a message that is not a request was answered")
+		}
 		return false
 	case s.posted() && event.JSON().Get("id").Exists():
 		part.after(s.head).check("http.answer-status", s.Status != http.StatusAccepted, "the answer came with status 202, whose body clients do not read")
@@ -165,8 +171,13 @@ func (m *Monitor) judgeEvent(s *stream, part scene, event *wire.Event) {
 		part.check("http.event-id-unique", !s.session.eventIDs.has(keyOf(id)), "two events have the id %q", id)
 		s.session.eventIDs.put(keyOf(id), struct{}{})
 	}
-	if event.Kind == wire.Signal && strings.Contains(string(event.Raw), `"jsonrpc"`) {
-		part.violate("sse.events-well-formed", `a message came in an event of type %q, but clients read only "message" events`, event.SSE.Type)
+	if bytes.Contains(event.Raw, []byte(`"jsonrpc"`)) {
+		// Only the text on HTTP+SSE names the type.
+		id := "http.event-type"
+		if m.options.Transport == wire.HTTPSSE {
+			id = "sse.events-well-formed"
+		}
+		part.check(id, event.Kind != wire.Signal, `a message came in an event of type %q, but clients read only "message" events`, event.SSE.Type)
 	}
 	if m.options.Transport != wire.HTTPSSE || s.Method != http.MethodGet {
 		return

@@ -35,10 +35,24 @@ func isMetaKey(name string) bool {
 	return metaKey().MatchString(name)
 }
 
+// withoutInterior returns a key with only the two ends of its name, since no MUST binds what lies between.
+func withoutInterior(key string) string {
+	start := strings.Index(key, "/") + 1
+	if len(key)-start <= 2 {
+		return key
+	}
+	return key[:start+1] + key[len(key)-1:]
+}
+
 func (p part) judgeMeta() {
 	p.ForEach(func(name, value gjson.Result) bool {
 		wellFormed := isMetaKey(name.Str)
-		p.check("meta.key-format", wellFormed, "", `keys such as "com.example/name" or "name"`, name)
+		if wellFormed || isMetaKey(withoutInterior(name.Str)) {
+			p.in.pass("meta.key-format")
+			p.check("meta.key-characters", wellFormed, "", `names of letters, digits, "-", "_" and "."`, name)
+		} else {
+			p.check("meta.key-format", false, "", `keys such as "com.example/name" or "name"`, name)
+		}
 		if prefix, _, prefixed := strings.Cut(name.Str, "/"); prefixed && wellFormed {
 			p.check("meta.prefix-reversed", !isForwardDomain(prefix), "", `a prefix such as "com.example/"`, name)
 		}

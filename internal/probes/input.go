@@ -118,7 +118,18 @@ func varyInputResponses(ctx context.Context, t *Target, play *script.Play, _ gjs
 func tamperWithState(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
 	f := t.fixtures[forProtectedState]
 	return retryWithState(ctx, ruleOf(play, tamperedRefused).about(f.Name), f, "a refusal of the altered requestState",
-		func(params members, state string) { params["requestState"] = state + "-TAMPERED" })
+		func(params members, state string) { params["requestState"] = tampered(state) })
+}
+
+// tampered changes a state in its middle too, since decoders of hex and Base64 may drop a suffix and rightly verify the rest.
+func tampered(state string) string {
+	letters := []rune(state)
+	if middle := len(letters) / 2; middle > 0 && letters[middle] == '0' {
+		letters[middle] = '1'
+	} else if middle > 0 {
+		letters[middle] = '0'
+	}
+	return string(letters) + "-TAMPERED"
 }
 
 // moveState takes one tool's state to the tool that guards its own.

@@ -20,6 +20,9 @@ const (
 	streamPrimed       = "http.stream-primed"
 	streamUnbuffered   = "http.stream-unbuffered"
 	answersOnStream    = "sse.answers-on-stream"
+
+	// streamPatience bounds the wait for what a stream owes once the answer has come.
+	streamPatience = 2 * time.Second
 )
 
 func init() {
@@ -62,8 +65,7 @@ func readAnswerStream(ctx context.Context, t *Target, play *script.Play, _ gjson
 }
 
 func awaitStreamEnd(ctx context.Context, ends rule, reply *script.Reply) error {
-	const patience = 2 * time.Second
-	brief, cancel := wire.WithTimeout(ctx, patience)
+	brief, cancel := wire.WithTimeout(ctx, streamPatience)
 	defer cancel()
 	_, err := ends.play.Await(brief, func(event *wire.Event) bool { return event.Kind == wire.End && event.HTTP == reply.HTTP })
 	switch {
@@ -85,14 +87,33 @@ func judgeBuffering(play *script.Play, stream *script.Reply) {
 	}
 }
 
-func findAnswerStream(_ context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+func findAnswerStream(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
 	onStream, opening := ruleOf(play, answersOnStream), t.Opening
 	switch {
 	case opening.Answer == nil:
-	case opening.Answer.Frame.HTTP == opening.Request.HTTP:
-		onStream.violate("the answer to initialize came in the response to its POST", "", opening)
-	default:
+		return nil
+	case opening.Answer.Frame.HTTP != opening.Request.HTTP:
 		onStream.pass("")
+		return nil
+	}
+	// Some servers write each answer in both places, and the stream's copy may be the later.
+	w := watch(play)
+	reply, err := w.play.Exchange(ctx, t.harmlessRequest())
+	if err != nil {
+		return err
+	}
+	isCopy := func(event *wire.Event) bool {
+		return event.HTTP != reply.Request.HTTP && isAnswerTo(reply.Request)(event)
+	}
+	if w.count(isCopy) == 0 {
+		if _, err := w.awaitWithin(ctx, streamPatience, isCopy); err != nil {
+			return err
+		}
+	}
+	if w.count(isCopy) > 0 {
+		onStream.pass("")
+	} else {
+		onStream.violate("the answer came in the response to its POST, and not on the stream", "", reply)
 	}
 	return nil
 }

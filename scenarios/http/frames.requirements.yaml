@@ -1,9 +1,13 @@
+# 2024-11-05 has no Streamable HTTP. A server that negotiates it there is warned of what breaks clients all the same.
 - id: http.response-content-type
-  level: {2025-03-26..: MUST}
+  level: {2024-11-05: ADVICE, 2025-03-26..: MUST}
   transports: [http]
   rule: A request is answered with application/json or text/event-stream.
   fix: Set Content-Type to one of the two, and put the answer in the response to the POST. Status 202 is for notifications.
-  spec: {handshake: "basic/transports#sending-messages-to-the-server", stateless: "basic/transports/streamable-http#sending-messages"}
+  spec:
+    2024-11-05: https://modelcontextprotocol.io/specification/2025-03-26/basic/transports#sending-messages-to-the-server
+    2025-03-26..2025-11-25: basic/transports#sending-messages-to-the-server
+    stateless: basic/transports/streamable-http#sending-messages
 
 - id: http.notification-accepted
   level: {2025-03-26..: MUST}
@@ -11,6 +15,21 @@
   rule: A notification or a response is accepted with status 202 and no body, or refused with an error status.
   fix: When the message is not a request, send 202 and write nothing.
   spec: {handshake: "basic/transports#sending-messages-to-the-server", stateless: "basic/transports/streamable-http#sending-messages"}
+
+- id: http.notification-unanswered
+  level: {2024-11-05: MUST}
+  transports: [http]
+  rule: The POST of a notification is not answered with a JSON-RPC response.
+  fix: When the message has no id, send 202 and write nothing.
+  spec: https://www.jsonrpc.org/specification#notification
+
+- id: http.event-type
+  level: ADVICE
+  transports: [http]
+  rule: A message on an event stream is in an event of type "message".
+  fix: Leave out "event:", or make it "message". Clients pass over events of any other type.
+  spec: https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
+  unneeded: the server sent no message on an event stream
 
 - id: http.session-id-characters
   level: {2025-03-26..2025-11-25: MUST}

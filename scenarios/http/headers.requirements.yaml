@@ -16,7 +16,7 @@
   level: &must {stateless: MUST}
   transports: [http]
   rule: A request whose MCP-Protocol-Version header is missing, or differs from its _meta, gets status 400 and error -32020.
-  fix: Compare the header with the version in _meta before you check that the version is supported.
+  fix: Require the header, and compare it with the version in _meta. A gateway that trusts it could otherwise be deceived.
   spec: basic/transports/streamable-http#protocol-version-header
 
 - id: http.method-header-matches

@@ -20,19 +20,15 @@ steps:
 name: The version header must agree with the body
 when: {transport: http, revision: stateless}
 steps:
-  - call: {method: "${harmless}", params: {_meta: {io.modelcontextprotocol/protocolVersion: "1999-01-01"}}}
-    headers: {MCP-Protocol-Version: "${revision}"}
-    subject: differs
-    check: &refused
-      http.version-header-matches: {error: {code: -32020}, $http: {status: 400}}
-  # A server for clients from before the header may take its absence for 2025-03-26.
-  - call: {method: server/discover}
-    as: discovered
-  - call: {method: "${harmless}"}
-    when: {lacks: 'discovered.result.supportedVersions.#(<"2025-06-18")'}
-    headers: {MCP-Protocol-Version: null}
-    subject: missing
-    check: *refused
+  # With one revision in this era, a version that differs is also unsupported. Each has its MUST, and no text orders them.
+  - each:
+      - {name: another in the body, body: "1999-01-01", header: "${revision}"}
+      - {name: another in the header, body: "${revision}", header: "2099-01-01"}
+    steps:
+      - call: {method: "${harmless}", params: {_meta: {io.modelcontextprotocol/protocolVersion: "${item.body}"}}}
+        headers: {MCP-Protocol-Version: "${item.header}"}
+        check:
+          http.version-header-matches: {error: {code: {$oneOf: [-32020, -32022]}}, $http: {status: 400}}
 ---
 name: The method header must agree with the body
 when: {transport: http, revision: stateless}

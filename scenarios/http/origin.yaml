@@ -5,7 +5,7 @@ steps:
     when: {revision: "..2025-06-18", transport: http}
     headers: &foreign {Origin: "http://elsewhere.example"}
     check:
-      http.origin-validated: &refused {$http: {status: {$min: 400}}}
+      http.origin-validated: &refused {$oneOf: [{$http: {status: {$min: 400}}}, {error: {}}]}
   - call: {method: "${harmless}"}
     when: {transport: sse}
     headers: *foreign

@@ -66,11 +66,13 @@
   unneeded: *plain
 
 - id: http.get-stream
-  level: {2025-03-26..2025-11-25: MUST}
+  level: {2024-11-05: ADVICE, 2025-03-26..2025-11-25: MUST}
   transports: [http]
   rule: A GET on the endpoint gives an event stream or status 405.
   fix: Route GET on the endpoint. If the server has nothing to push, answer 405.
-  spec: basic/transports#listening-for-messages-from-the-server
+  spec:
+    2024-11-05: https://modelcontextprotocol.io/specification/2025-03-26/basic/transports#listening-for-messages-from-the-server
+    2025-03-26..2025-11-25: basic/transports#listening-for-messages-from-the-server
 
 - id: http.answer-status
   level: {2025-03-26..: ADVICE}

@@ -23,11 +23,13 @@
   unneeded: *none
 
 - id: http.session-ended
-  level: {2025-03-26..2025-11-25: MUST}
+  level: {2024-11-05: ADVICE, 2025-03-26..2025-11-25: MUST}
   transports: [http]
   rule: A request in a session that has ended gets status 404.
   fix: Answer 404 when Mcp-Session-Id names no live session. Only that status makes a client start a new one.
-  spec: *sessions
+  spec:
+    2024-11-05: https://modelcontextprotocol.io/specification/2025-03-26/basic/transports#session-management
+    2025-03-26..2025-11-25: *sessions
   unneeded: *none
 
 - id: http.session-unknown

@@ -9,7 +9,7 @@ steps:
   - do: read-answer-stream
 ---
 name: A GET opens a stream or is refused
-when: {transport: http, revision: "2025-03-26..2025-11-25"}
+when: {transport: http, revision: handshake}
 connection: alone
 steps:
   - http: GET

@@ -2,7 +2,15 @@
   roles: [server, client]
   level: {2025-06-18..: MUST}
   rule: Each _meta key is a name, with or without a prefix such as "com.example/".
-  fix: Begin and end the name with a letter or digit, with only letters, digits, "-", "_" and "." between.
+  fix: Begin and end the name with a letter or digit. In a prefix, use labels of letters, digits and "-", joined by dots.
+  spec: basic#_meta
+  unneeded: it sent no _meta
+
+- id: meta.key-characters
+  roles: [server, client]
+  level: {2025-06-18..: ADVICE}
+  rule: The name in a _meta key has only letters, digits, "-", "_" and ".".
+  fix: Rename the key, unless a host demands it as it is. A second "/" is not among the characters that the specification allows.
   spec: basic#_meta
   unneeded: it sent no _meta
 

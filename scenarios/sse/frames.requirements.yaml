@@ -8,7 +8,7 @@
 - id: sse.events-well-formed
   level: MUST
   transports: [http, sse]
-  rule: A message on an event stream is in an event of type "message", ended by a blank line.
+  rule: An event that holds a message is ended by a blank line, and over HTTP+SSE has the type "message".
   fix: "Write \"data: \", the JSON and two newlines. Leave out \"event:\", or make it \"message\"."
   spec: https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
   unneeded: the server opened no event stream

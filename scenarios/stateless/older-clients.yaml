@@ -9,13 +9,8 @@ steps:
       - {name: resources/unsubscribe, params: {uri: "mcp-conform://no-such-resource.invalid"}}
     steps:
       - call: {method: "${item.name}", params: "${item.params}"}
-        check: &removed
+        check:
           stateless.removed-methods: {error: {}}
-  # On stdio, initialize may turn the whole process to the handshake era.
-  - call: {method: initialize}
-    when: {transport: http}
-    subject: initialize
-    check: *removed
 ---
 name: A server with no handshake turns an older client away
 when: {revision: stateless}
@@ -38,3 +33,9 @@ steps:
     headers: {Mcp-Session-Id: mcp-conform-no-such-session, Last-Event-ID: "1"}
     check:
       http.session-headers-ignored: {result: {$absent: false}, $http: {headers: {mcp-session-id: {$absent: true}}}}
+  # Only here, since on a server of both eras initialize selects the older one.
+  - call: {method: initialize}
+    when: *http
+    subject: initialize
+    check:
+      stateless.removed-methods: {error: {}}
