@@ -32,7 +32,8 @@ func grounds(requirement *spec.Requirement) []ground {
 	var all []ground
 	for _, revision := range spec.Revisions {
 		remote := wire.HTTPSSE
-		if spec.StreamableHTTP.Has(revision) {
+		// A rule of Streamable HTTP alone may hold in a revision from before it, since servers negotiate that there.
+		if spec.StreamableHTTP.Has(revision) || requirement != nil && !requirement.HoldsOver(wire.HTTPSSE) {
 			remote = wire.HTTP
 		}
 		all = append(all, ground{revision, wire.Stdio}, ground{revision, remote})

@@ -56,7 +56,8 @@ func initializeAsStranger(ctx context.Context, _ *Target, play *script.Play, _ g
 	ruleOf(play, unknownMembers).about("initialize").judge(again.Result.Exists(), "a result", again)
 	if again.Result.Exists() && reply.Error.Exists() {
 		asInExample := hasCode(reply, spec.InvalidParams) || reply.Error.Get("data.supported").IsArray()
-		ruleOf(play, otherOffered).judge(asInExample, "a result with another version", reply)
+		named := slices.ContainsFunc(spec.Revisions, func(revision spec.Revision) bool { return strings.Contains(reply.Error.Raw, string(revision)) })
+		ruleOf(play, otherOffered).judge(asInExample || named, "a result with another version", reply)
 	}
 	return nil
 }

@@ -87,21 +87,13 @@ func judgeBuffering(play *script.Play, stream *script.Reply) {
 	}
 }
 
-func findAnswerStream(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
-	onStream, opening := ruleOf(play, answersOnStream), t.Opening
-	switch {
-	case opening.Answer == nil:
-		return nil
-	case opening.Answer.Frame.HTTP != opening.Request.HTTP:
-		onStream.pass("")
-		return nil
-	}
-	// Some servers write each answer in both places, and the stream's copy may be the later.
-	w := watch(play)
-	reply, err := w.play.Exchange(ctx, t.harmlessRequest())
-	if err != nil {
+func findAnswerStream(ctx context.Context, _ *Target, play *script.Play, _ gjson.Result) error {
+	w, onStream := watch(play), ruleOf(play, answersOnStream)
+	reply, err := w.play.Call(ctx, "initialize", members{"protocolVersion": play.Revision, "capabilities": members{}})
+	if err != nil || reply.Answer == nil {
 		return err
 	}
+	// Some servers write each answer in both places, and the stream's copy may be the later.
 	isCopy := func(event *wire.Event) bool {
 		return event.HTTP != reply.Request.HTTP && isAnswerTo(reply.Request)(event)
 	}
@@ -113,7 +105,7 @@ func findAnswerStream(ctx context.Context, t *Target, play *script.Play, _ gjson
 	if w.count(isCopy) > 0 {
 		onStream.pass("")
 	} else {
-		onStream.violate("the answer came in the response to its POST, and not on the stream", "", reply)
+		onStream.violate("the answer to initialize came in the response to its POST, and not on the stream", "", reply)
 	}
 	return nil
 }

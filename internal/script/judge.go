@@ -124,11 +124,14 @@ func (r *run) runChecks(s *step, o *outcome) error {
 			if err := c.ready(r.vars); err != nil {
 				return err
 			}
-			if mismatches := r.match(c.matcher, o, r.vars); len(mismatches) > 0 {
+			switch mismatches := r.match(c.matcher, o, r.vars); {
+			case len(mismatches) == 0:
+				r.Ledger.Pass(id, o.observed)
+			case !r.scenario.Own && o.sent != nil && o.sent.head != nil && isTurnedAway(o.sent.exchange):
+				r.Ledger.Untested(id, verdict.Gap{Why: "the request was turned away (" + o.observed + ")"})
+			default:
 				r.violate(id, s, o.finding(c.matcher, mismatches))
 				blocker = cmp.Or(blocker, id)
-			} else {
-				r.Ledger.Pass(id, o.observed)
 			}
 		}
 	}

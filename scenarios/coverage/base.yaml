@@ -177,7 +177,7 @@
     - {in: 2025-03-26.., at: basic#notifications, must: 1}
 - rule: A notification gets no response.
   roles: [server]
-  checks: [jsonrpc.notification-unanswered, http.notification-accepted]
+  checks: [jsonrpc.notification-unanswered, http.notification-accepted, http.notification-unanswered]
   stated:
     - {in: 2024-11-05, at: basic/messages#notifications, uncounted: MUST}
     - {in: 2025-03-26.., at: basic#notifications, must: 1}

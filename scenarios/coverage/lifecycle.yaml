@@ -33,7 +33,7 @@
     - {in: ..2025-11-25, at: basic/lifecycle#version-negotiation, should: 1}
 - rule: The server answers with the version asked for, or else another that it supports.
   roles: [server]
-  checks: [lifecycle.version-supported]
+  checks: [lifecycle.version-supported, lifecycle.other-version-offered]
   stated:
     - {in: ..2025-11-25, at: basic/lifecycle#version-negotiation, must: 2}
 - rule: The other version is the server's newest.

@@ -22,8 +22,8 @@
   unneeded: the server offered no other version in place of an unknown one
 
 - id: lifecycle.other-version-offered
-  level: {handshake: ADVICE}
-  rule: A client that asks for an unsupported version is offered another, or else refused as in the specification's example, with -32602.
+  level: {handshake: MUST}
+  rule: A client that asks for an unsupported version is offered another, in a result or an error, or else gets the -32602 of the specification's example.
   fix: Answer with a result that has your newest version, and let the client decide. An error locks out every client that is newer than you.
   spec: basic/lifecycle#version-negotiation
 
