@@ -176,11 +176,11 @@ var _ = Describe("the suite, on real servers", func() {
 		Entry("mcp-go, stdio", installed("mcp-go/everything"), 5, mcpGo.and(oldVersionMistaken)),
 		Entry("mcp-go, HTTP", launch(func(string) conformance.Target {
 			return onPort("/mcp", installed("mcp-go/everything", "-t", "http"), none)(freePort("127.0.0.1:8080")) // its port is fixed
-		}), 5, mcpGo.and(servesAnyOrigin, faults{"http.session-ended": "2025-03-26..2025-11-25", "http.stream-unbuffered": "stateless"})),
+		}), 5, mcpGo.and(servesAnyOrigin, faults{"http.session-ended": "handshake", "http.stream-unbuffered": "stateless"})),
 
 		Entry("TypeScript, everything, stdio", everything("stdio"), 4, tsEverything.and(refusesBatches)),
 		Entry("TypeScript, everything, HTTP", onPort("/mcp", everything("streamableHttp"), none), 4,
-			tsEverything.and(servesAnyOrigin, faults{"http.session-ended": "2025-03-26..", "jsonrpc.invalid-request": "all"})),
+			tsEverything.and(servesAnyOrigin, faults{"http.session-ended": "handshake", "jsonrpc.invalid-request": "all"})),
 		Entry("TypeScript, everything, HTTP+SSE", onPort("/sse", everything("sse"), none), 4,
 			tsEverything.and(servesAnyOrigin, refusesBatches)),
 		Entry("TypeScript, filesystem", launch(func(port string) conformance.Target {

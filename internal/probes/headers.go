@@ -26,7 +26,7 @@ func init() {
 	register("send-own-origin", action{judges: []string{ownOrigin}, run: sendOwnOrigin})
 }
 
-// namedRequest is a request that has an Mcp-Name header. It names nothing real, so that
+// namedRequest is a request that has an Mcp-Name header. It names no real tool or prompt, so that
 // nothing runs if the server ignores the header.
 type namedRequest struct{ list, method, name string }
 
@@ -41,8 +41,16 @@ func varyNameHeader(ctx context.Context, t *Target, play *script.Play, _ gjson.R
 		if !t.offers(request.list) {
 			continue
 		}
+		// A missing resource has a MUST of its own, which a server may apply first.
+		if request.name == missingURI {
+			uris := t.readableURIs()
+			if len(uris) == 0 {
+				continue
+			}
+			request.name = uris[0]
+		}
 		out := outgoing(members{"method": request.method, "params": members{spec.NameParams[request.method]: request.name}})
-		for _, values := range [][]string{nil, {request.name + "_too"}} {
+		for _, values := range [][]string{nil, {spec.EncodeHeader(request.name + "_too")}} {
 			reply, err := play.Exchange(ctx, withHeader(out, spec.HeaderName, values...))
 			if err != nil {
 				return err

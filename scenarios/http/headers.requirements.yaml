@@ -32,7 +32,7 @@
   rule: A request whose Mcp-Name header is missing, or differs from its name or URI, gets status 400 and error -32020.
   fix: Require the header on tools/call, prompts/get and resources/read, and compare it with params.name or params.uri.
   spec: *validation
-  unneeded: &nameless the server has no tools, prompts or resources
+  unneeded: &nameless the server has no tools or prompts, and no resource that is safe to read
 
 - id: http.name-header-decoded
   level: *must
