@@ -17,6 +17,9 @@
   when: *extended
   capabilities: *declared
   steps:
+    - call: {method: mcp-conform/no-such-method}
+      assume: {error: {code: -32601}}
+      otherwise: {untested: no unknown method gets error -32601}
     - each: [tasks/result, tasks/list]
       steps:
         - call: {method: "${item}", params: *unknown}
