@@ -1,0 +1,119 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"sync"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/time/rate"
+
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+// allowance is the pace that -limit allows.
+var allowance = rate.NewLimiter(50, 20)
+
+func serve() {
+	var options mockserver.Options
+	if *mockFile != "" {
+		options.Definition = must(mockserver.Load(*mockFile))
+	}
+	mock := must(mockserver.New(options))
+	if *address != "" {
+		log.Fatal(http.ListenAndServe(*address, overHTTP(mock)))
+	}
+	overStdio(mock)
+}
+
+// isRefused reports whether a request comes too fast.
+func isRefused(message gjson.Result) bool {
+	counted := message.Get("id").Exists() && message.Get("method").Exists()
+	if *limited == "tool-error" {
+		counted = message.Get("method").Str == "tools/call"
+	}
+	return *limited != "" && counted && !allowance.Allow()
+}
+
+func refuse(s *stream) {
+	answer := `"error":{"code":-32000,"message":"Rate limit exceeded"}`
+	if *limited == "tool-error" {
+		answer = `"result":{"resultType":"complete","isError":true,"content":[{"type":"text","text":"Too many requests, slow down"}]}`
+	}
+	s.send(`{"jsonrpc":"2.0","id":%s,%s}`, s.request.Get("id").Raw, answer)
+}
+
+func overStdio(mock *mockserver.Server) {
+	output, input := mock.Pipes()
+	var turn sync.Mutex
+	var relay sync.WaitGroup
+	relay.Go(func() {
+		eachLine(output, func(line []byte) {
+			turn.Lock()
+			defer turn.Unlock()
+			os.Stdout.Write(line)
+		})
+	})
+	eachLine(os.Stdin, func(line []byte) {
+		s, act := &stream{Writer: os.Stdout, after: "\n", request: gjson.ParseBytes(line)}, refuse
+		if reached(s.request) {
+			act = chosenAct()
+		} else if !isRefused(s.request) {
+			input.Write(line)
+			return
+		}
+		turn.Lock()
+		defer turn.Unlock()
+		act(s)
+	})
+	input.Close()
+	relay.Wait()
+}
+
+func eachLine(source io.Reader, take func([]byte)) {
+	for lines := bufio.NewReader(source); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return
+		}
+		take(line)
+	}
+}
+
+type flusher struct{ http.ResponseWriter }
+
+func (f flusher) Write(data []byte) (int, error) {
+	defer http.NewResponseController(f.ResponseWriter).Flush()
+	return f.ResponseWriter.Write(data)
+}
+
+func overHTTP(mock http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		s := &stream{Writer: flusher{w}, before: "data: ", after: "\n\n", request: gjson.ParseBytes(body)}
+		switch {
+		case reached(s.request) && s.request.Get("id").Exists():
+			w.Header().Set("Content-Type", "text/event-stream")
+			w.Header().Set("X-Accel-Buffering", "no")
+			chosenAct()(s)
+		case !isRefused(s.request):
+			mock.ServeHTTP(w, r)
+		case *limited == "retry-after":
+			w.Header().Set("Retry-After", "1")
+			fallthrough
+		case *limited == "429":
+			http.Error(w, "Too many requests", http.StatusTooManyRequests)
+		default:
+			w.Header().Set("Content-Type", "application/json")
+			s.before, s.after = "", ""
+			refuse(s)
+		}
+	}
+}
