@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -46,6 +47,12 @@ func (r *serverRun) dial(ctx context.Context, place *pool, capabilities json.Raw
 			return nil, err
 		}
 	}
+	if r.losses.isDown() {
+		if place != nil {
+			place.leave()
+		}
+		return nil, errGivenUp
+	}
 	return r.attach(ctx, &redialer{Dialer: r.endpoint.dialer(r.transport)}, place, capabilities)
 }
 
@@ -57,7 +64,7 @@ func (r *serverRun) attach(ctx context.Context, dialer *redialer, place *pool, c
 	ctx, cancel := wire.WithTimeout(wire.WithClock(ctx), r.startLimit())
 	defer cancel()
 	client, err := mockclient.Dial(ctx, dialer, mockclient.Options{
-		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema,
+		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema, Answered: r.losses.noteAnswer,
 		Tap: func(event *wire.Event) {
 			trace(event)
 			l.noteRefusal(event)
@@ -73,11 +80,16 @@ func (r *serverRun) attach(ctx context.Context, dialer *redialer, place *pool, c
 
 // connect opens a connection and does its handshake.
 func (r *serverRun) connect(ctx context.Context, place *pool, capabilities json.RawMessage) (*link, error) {
+	// A process that fails beside another may only be the second instance of a server that allows one.
+	telling := r.transport != wire.Stdio || place != nil && !place.crowded()
 	l, err := r.dial(ctx, place, capabilities)
 	if err != nil {
 		return nil, err
 	}
 	reply, err := l.Open(ctx, r.startLimit())
+	if unanswered, _ := errors.AsType[*script.Unanswered](err); telling {
+		r.losses.noteOpening(unanswered)
+	}
 	if err == nil && !reply.Result.Exists() && r.known.Opening.Result.Exists() {
 		err = &script.Untestable{Gap: verdict.Gap{Why: "the server refused another connection: " + reply.Observed()}}
 	}

@@ -95,14 +95,16 @@ func (r *serverRun) attemptOpen(ctx, patience context.Context, transport wire.Tr
 }
 
 func (r *serverRun) unanswered(l *link, err error) *refusal {
+	if _, throttled := errors.AsType[*script.Untestable](err); throttled {
+		return &refusal{why: err.Error(), fatal: true}
+	}
 	unanswered, ok := errors.AsType[*script.Unanswered](err)
 	if !ok {
 		return &refusal{why: "it did not answer server/discover"}
 	}
 	finding := unanswered.Finding()
 	refused := &refusal{why: err.Error(), finding: &finding, lost: err}
-	flooded := slices.ContainsFunc(finding.Evidence, func(event *wire.Event) bool { return wire.IsLimit(event.Err) })
-	if errors.Is(err, script.ErrDisconnected) && !flooded {
+	if errors.Is(err, script.ErrDisconnected) && !wire.IsLimit(err) {
 		refused.fatal, refused.diagnosis = true, "the server ended at start: "+refused.why
 		if r.transport != wire.Stdio {
 			refused.diagnosis = fmt.Sprintf("nothing answers at %s: %v", r.endpoint.url, err)

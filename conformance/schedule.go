@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mcp-conform/mcp-conform/internal/probes"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
@@ -49,53 +49,44 @@ func (s *serverTest) play(ctx context.Context, runs []*serverRun) error {
 }
 
 func (r *serverRun) playHarmless(ctx context.Context, scenarios []*script.Scenario) plan {
-	first, err := r.reuse(ctx)
+	defer r.settle(ctx)
+	first, err := r.survey(ctx)
 	if err != nil {
 		r.blocked = gapIn(r.ledger, err)
-		return plan{}
-	}
-	if r.survey(ctx, first); r.blocked != nil {
-		first.close(ctx)
 		return plan{}
 	}
 	p := r.plan(ctx, scenarios)
 	var others sync.WaitGroup
 	defer others.Wait()
-	apart := func(scenario *script.Scenario) { others.Go(func() { r.playApart(ctx, scenario) }) }
 	for _, scenario := range p.apart {
-		apart(scenario)
+		others.Go(func() { r.playApart(ctx, scenario) })
 	}
-	unconfirmed := r.playShared(ctx, first, p.shared)
-	for i, scenario := range p.inTurn {
-		if len(unconfirmed) > 0 || !first.Alive() {
-			unconfirmed = append(unconfirmed, p.inTurn[i:]...)
-			break
+	// Once a scenario is lost on the first connection, those still to come would each wait out a timeout there.
+	var spoiled atomic.Bool
+	sharedOver := make(chan struct{})
+	tryFirst := func(scenario *script.Scenario) {
+		if !spoiled.Load() && first.Alive() && r.playTentatively(ctx, first, scenario) {
+			return
 		}
-		if !r.playTentatively(ctx, first, scenario) {
-			unconfirmed = append(unconfirmed, scenario)
-		}
+		spoiled.Store(true)
+		others.Go(func() {
+			if r.transport != wire.Stdio {
+				<-sharedOver // a new connection leads to the same process
+			}
+			r.playApart(ctx, scenario)
+		})
 	}
-	for _, scenario := range unconfirmed {
-		apart(scenario)
+	r.sideBySide(p.shared, tryFirst)
+	close(sharedOver)
+	for _, scenario := range p.inTurn {
+		tryFirst(scenario)
 	}
-	if len(p.serial) > 0 && len(unconfirmed) == 0 && len(p.inTurn) == 0 {
+	if len(p.serial) > 0 && !spoiled.Load() && len(p.inTurn) == 0 {
 		r.pool.rest(first)
 	} else {
 		first.close(ctx)
 	}
 	return p
-}
-
-// survey learns what the server offers. If the server answers none of it, the run is blocked,
-// so that a dead target costs one timeout.
-func (r *serverRun) survey(ctx context.Context, l *link) {
-	peer := l.Join(mockclient.Part{})
-	defer peer.Leave()
-	r.known.Survey(wire.WithClock(ctx), peer.Play(r.options.Timeout))
-	r.vars, r.actions = r.known.Vars(r.transport, r.hasSession), probes.Actions(r.known)
-	if silence := r.known.Silence(); silence != nil && l.Alive() {
-		r.blocked = gapIn(r.ledger, silence)
-	}
 }
 
 func (r *serverRun) plan(ctx context.Context, scenarios []*script.Scenario) plan {
@@ -135,33 +126,28 @@ func (r *serverRun) needsNew(scenario *script.Scenario) bool {
 		scenario.Capabilities != nil && spec.Handshake.Has(r.revision)
 }
 
-// playShared plays scenarios side by side, and returns those that must be confirmed alone.
-func (r *serverRun) playShared(ctx context.Context, l *link, scenarios []*script.Scenario) []*script.Scenario {
+func (r *serverRun) sideBySide(scenarios []*script.Scenario, play func(*script.Scenario)) {
 	var together errgroup.Group
 	if r.options.Jobs > 0 || !r.known.Loopback {
 		together.SetLimit(cmp.Or(r.options.Jobs, defaultRemote))
 	}
-	unconfirmed := slices.Clone(scenarios)
-	for i, scenario := range scenarios {
+	for _, scenario := range scenarios {
 		together.Go(func() error {
-			if r.playTentatively(ctx, l, scenario) {
-				unconfirmed[i] = nil
-			}
+			play(scenario)
 			return nil
 		})
 	}
 	_ = together.Wait() // no task fails
-	return slices.DeleteFunc(unconfirmed, func(scenario *script.Scenario) bool { return scenario == nil })
 }
 
 // playTentatively keeps a scenario's verdicts unless they rest on a timeout or a disconnection,
 // which another scenario may have caused. It reports whether it kept them.
 func (r *serverRun) playTentatively(ctx context.Context, l *link, scenario *script.Scenario) bool {
-	scratch := &verdict.Ledger{}
-	if isLost(r.playOn(ctx, l, scenario, scratch)) {
+	tried := &attempt{}
+	if isLost(r.playOn(ctx, l, scenario, tried)) {
 		return false
 	}
-	r.keep(scratch)
+	r.keep(tried)
 	return true
 }
 
@@ -177,28 +163,30 @@ func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) {
 		}
 	}
 	crowded := r.transport == wire.Stdio && r.pool.crowded()
-	scratch := &verdict.Ledger{}
+	tried := &attempt{}
 	l, err := r.linkFor(ctx, scenario)
 	heard := err == nil
 	if err == nil {
-		err = r.playOn(ctx, l, scenario, scratch)
+		err = r.playOn(ctx, l, scenario, tried)
 		l.close(ctx)
 		heard = l.heard.Load()
 	} else {
-		r.abandon(scratch, scenario, err)
+		r.abandon(&tried.ledger, scenario, err)
 	}
 	if crowded && !heard && isLost(err) {
 		r.pool.setLimit(1)
 		r.playApart(ctx, scenario)
 		return
 	}
-	r.keep(scratch)
+	tried.lost = isLost(err)
+	r.keep(tried)
 }
 
 // playOnce plays a scenario that may have effects, and so is never played again.
 func (r *serverRun) playOnce(ctx context.Context, scenario *script.Scenario) {
-	scratch := &verdict.Ledger{}
-	defer r.keep(scratch)
+	tried := &attempt{}
+	defer r.progress.add(1, 0)
+	defer r.ledger.Merge(&tried.ledger)
 	var l *link
 	var err error
 	if r.needsNew(scenario) {
@@ -207,18 +195,18 @@ func (r *serverRun) playOnce(ctx context.Context, scenario *script.Scenario) {
 		l, err = r.reuse(ctx)
 	}
 	if err != nil {
-		r.abandon(scratch, scenario, err)
+		r.abandon(&tried.ledger, scenario, err)
 		return
 	}
-	if err := r.playOn(ctx, l, scenario, scratch); isLost(err) || r.needsNew(scenario) || scenario.Ends || !l.Alive() {
+	if err := r.playOn(ctx, l, scenario, tried); isLost(err) || r.needsNew(scenario) || scenario.Ends || !l.Alive() {
 		l.close(ctx)
 		return
 	}
 	r.pool.rest(l)
 }
 
-func (r *serverRun) keep(scratch *verdict.Ledger) {
-	r.ledger.Merge(scratch)
+func (r *serverRun) keep(tried *attempt) {
+	r.losses.hold(tried)
 	r.progress.add(1, 0)
 }
 
@@ -243,15 +231,22 @@ func (r *serverRun) env(ledger *verdict.Ledger) *script.Env {
 	}
 }
 
-func (r *serverRun) playOn(ctx context.Context, l *link, scenario *script.Scenario, ledger *verdict.Ledger) error {
+func (r *serverRun) playOn(ctx context.Context, l *link, scenario *script.Scenario, tried *attempt) error {
 	part := mockclient.Part{Capabilities: scenario.Capabilities, Replies: scenario.Replies}
-	if !scenario.Own {
-		part.MayCall = r.callGuard(r.isSerial(scenario))
+	env := r.env(&tried.ledger)
+	switch {
+	case scenario.Own:
+	case r.isSerial(scenario):
+		part.MayCall, env.Throttled = r.callGuard(true), script.GiveUp
+	default:
+		part.MayCall, env.Throttled = r.callGuard(false), script.AskAgain
+		ctx, tried.cancel = context.WithCancel(ctx)
+		defer tried.cancel()
+		part.MayAsk = func(method string) error { return r.losses.ask(tried, method) }
 	}
 	peer := l.Join(part)
 	ctx = wire.WithClock(ctx)
 	defer peer.Leave()
-	env := r.env(ledger)
 	if env.Role = peer; scenario.Connection == script.Bare && r.transport == wire.Stdio {
 		env.Timeout += r.startAllowance()
 	}
@@ -299,7 +294,10 @@ func (r *serverRun) abandon(ledger *verdict.Ledger, scenario *script.Scenario, e
 func gapIn(ledger *verdict.Ledger, err error) *verdict.Gap {
 	if unanswered, ok := errors.AsType[*script.Unanswered](err); ok {
 		ledger.Violate(script.RequestAnswered, unanswered.Finding())
-		return &verdict.Gap{Why: "blocked by " + script.RequestAnswered, BlockedBy: script.RequestAnswered}
+		return &unansweredGap
+	}
+	if untestable, ok := errors.AsType[*script.Untestable](err); ok {
+		return &untestable.Gap
 	}
 	return &verdict.Gap{Why: err.Error()}
 }

@@ -78,6 +78,7 @@ type serverRun struct {
 	transport  wire.Transport
 	ledger     *verdict.Ledger
 	known      *probes.Target
+	losses     *losses
 	hasSession bool
 	startTime  time.Duration
 	refusal    *refusal
@@ -165,6 +166,7 @@ func (s *serverTest) connectionLimit() int {
 
 func (r *serverRun) reset(transport wire.Transport) {
 	r.revision, r.transport, r.ledger, r.refusal = r.wanted.Revision, transport, &verdict.Ledger{}, nil
+	r.losses = newLosses()
 	r.known = &probes.Target{URL: r.endpoint.url, Loopback: r.endpoint.loopback(), Policy: r.policy, Turns: r.turns, Connect: r.connectForAction}
 }
 

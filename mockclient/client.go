@@ -29,6 +29,8 @@ type Options struct {
 	InputSchema func(tool string) gjson.Result
 	// Tap sees every event before any scenario does.
 	Tap wire.Tap
+	// Answered, if set, is told the method of each request that gets an answer, or a refusal in HTTP's terms.
+	Answered func(method string)
 }
 
 // Client is one connection to a server.
@@ -62,6 +64,9 @@ type sentRequest struct {
 func Dial(ctx context.Context, dialer wire.Dialer, options Options) (*Client, error) {
 	if options.Capabilities == nil {
 		options.Capabilities = DefaultCapabilities(options.Revision)
+	}
+	if options.Answered == nil {
+		options.Answered = func(string) {}
 	}
 	c := &Client{
 		options: options, revision: options.Revision, lastID: firstID - 1,
@@ -129,6 +134,8 @@ func (c *Client) route(event *wire.Event) {
 		return
 	case event.Kind == wire.Response && c.beginsSession(event.HTTP):
 		c.session = event.HTTP.ResponseHeader.Get(spec.HeaderSession)
+	case event.Kind == wire.Response && event.HTTP.Sent != nil && event.HTTP.IsRefused():
+		c.options.Answered(event.HTTP.Sent.JSON().Get("method").Str)
 	case event.Kind == wire.Closed:
 		c.closed = event
 	}
@@ -167,6 +174,7 @@ func (c *Client) settle(message *wire.Message) *Peer {
 	}
 	request := c.requests[key]
 	delete(c.requests, key)
+	c.options.Answered(request.method)
 	if request.method == "initialize" && message.Result.Exists() && spec.Handshake.Has(c.options.Revision) {
 		if agreed := spec.Revision(message.Result.Get("protocolVersion").Str); agreed.Known() && spec.Handshake.Has(agreed) {
 			c.revision = agreed

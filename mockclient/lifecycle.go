@@ -18,7 +18,7 @@ const headWait = 250 * time.Millisecond
 func (p *Peer) Play(timeout time.Duration) *script.Play {
 	return script.NewPlay(&script.Env{
 		Role: p, Revision: p.client.Revision(), Transport: p.client.options.Transport,
-		Ledger: &verdict.Ledger{}, Timeout: timeout,
+		Ledger: &verdict.Ledger{}, Timeout: timeout, Throttled: script.AskAgain,
 	})
 }
 

@@ -21,6 +21,8 @@ type Part struct {
 	Replies bool
 	// MayCall, if set, is asked before any tool is called. Its error stops the call.
 	MayCall func(tool string) error
+	// MayAsk, if set, is asked likewise before any request.
+	MayAsk func(method string) error
 }
 
 // Peer is one scenario's view of a Client. It implements script.Role.
@@ -69,6 +71,11 @@ func (p *Peer) Send(ctx context.Context, out script.Outgoing) (*wire.Event, erro
 	for _, message := range messages {
 		if message.Method == "tools/call" && p.MayCall != nil {
 			if err := p.MayCall(message.Params.Get("name").String()); err != nil {
+				return nil, err
+			}
+		}
+		if message.IsRequest() && p.MayAsk != nil {
+			if err := p.MayAsk(message.Method); err != nil {
 				return nil, err
 			}
 		}

@@ -2,6 +2,7 @@ package probes
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -81,6 +82,10 @@ func judgeDeclarations(_ context.Context, t *Target, play *script.Play, _ gjson.
 }
 
 func judgeDeclared(served rule, listing *Listing) {
+	if listing.isPutOff() && len(listing.Pages) == 0 {
+		served.untested(listing.Err.Error())
+		return
+	}
 	if len(listing.Pages) == 0 {
 		served.blockedBy(script.RequestAnswered, listing.Method+" got no answer")
 		ruleOf(served.play, script.RequestAnswered).about(listing.Method).violate(listing.Err.Error(), "no answer", listing.Unanswered)
@@ -141,6 +146,12 @@ func judgePages(_ context.Context, t *Target, play *script.Play, _ gjson.Result)
 	return nil
 }
 
+// isPutOff reports whether the list broke off for a reason that is no fault of the server's.
+func (l *Listing) isPutOff() bool {
+	_, untestable := errors.AsType[*script.Untestable](l.Err)
+	return untestable
+}
+
 // complete reports whether the list was followed to its last page.
 func (l *Listing) complete() bool {
 	return l.Err == nil && !l.Looped && !l.Cut && l.Served() && l.Pages[len(l.Pages)-1].Result.Exists()
@@ -175,6 +186,8 @@ func reuseCursors(ctx context.Context, t *Target, play *script.Play, _ gjson.Res
 	for _, listing := range t.served() {
 		stable, last := ruleOf(play, stableCursors).about(listing.Method), len(listing.Pages)-1
 		switch {
+		case listing.isPutOff():
+			stable.untested(listing.Err.Error())
 		case listing.Err != nil:
 			stable.violate("the next page got no answer: "+listing.Err.Error(), "no answer", listing.Pages[last], listing.Unanswered)
 		case listing.Looped || listing.Cut:
@@ -227,7 +240,7 @@ func makeUpCursors(ctx context.Context, t *Target, play *script.Play, _ gjson.Re
 		switch {
 		case err != nil:
 			return err
-		case listing.Looped && reply.Result.Exists():
+		case (listing.Looped || listing.Cut) && reply.Result.Exists():
 			invalid.blockedBy(pagingEnds, "the server ignores every cursor")
 		default:
 			invalid.judge(hasCode(reply, spec.InvalidParams), "error -32602", reply)

@@ -76,7 +76,7 @@ func (r rule) judge(kept bool, want string, reply *script.Reply) {
 // It returns the timeout or disconnection behind it, for the planner to confirm.
 func (r rule) blame(err error) error {
 	unanswered, ok := errors.AsType[*script.Unanswered](err)
-	if !ok {
+	if _, putOff := errors.AsType[*script.Untestable](err); !ok || putOff {
 		return err
 	}
 	finding := unanswered.Finding()

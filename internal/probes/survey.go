@@ -2,6 +2,8 @@ package probes
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,41 +36,50 @@ type Listing struct {
 	// Err is set when a request got no answer, and Unanswered holds what was seen of it.
 	Err        error
 	Unanswered *script.Reply
+
+	// unlikely is set when the server declared other capabilities, and not this one.
+	unlikely bool
 }
 
 // Served reports whether the first request got a result.
 func (l *Listing) Served() bool { return len(l.Pages) > 0 && l.Pages[0].Result.Exists() }
 
-// Survey asks for every page of every list, declared or not, and decides which tools may be called.
+// Survey asks for every page of every list, declared or not.
 func (t *Target) Survey(ctx context.Context, play *script.Play) {
 	lists := make(map[string]*Listing, len(spec.Lists))
 	var group sync.WaitGroup
 	for _, list := range spec.Lists {
 		listing := &Listing{List: list, Declared: t.Declares(list.Capability)}
+		listing.unlikely = !listing.Declared && len(t.Capabilities.Map()) > 0
 		lists[list.Method] = listing
 		beside, done := Beside(play)
-		if !listing.Declared && len(t.Capabilities.Map()) > 0 {
-			beside.Timeout = min(beside.Timeout, undeclaredWait)
-		}
 		group.Go(func() {
 			defer done()
 			listing.follow(ctx, beside)
 		})
 	}
-	t.pinged = spec.Handshake.Has(t.Revision) && answersPing(ctx, play)
+	t.Ping(ctx, play)
 	group.Wait()
 	t.Lists = lists
+}
+
+// Prepare decides, from the survey, what may be asked and called.
+func (t *Target) Prepare(ctx context.Context, play *script.Play) {
 	t.Harmless = t.harmless()
-	t.permit(lists["tools/list"].Items)
+	t.permit(t.Lists["tools/list"].Items)
 	t.settleLists(ctx, play)
 }
 
-func answersPing(ctx context.Context, play *script.Play) bool {
+// Ping learns whether the server answers a ping.
+func (t *Target) Ping(ctx context.Context, play *script.Play) {
+	if t.pinged || !spec.Handshake.Has(t.Revision) {
+		return
+	}
 	beside, done := Beside(play)
 	defer done()
 	beside.Timeout = min(beside.Timeout, undeclaredWait)
 	reply, _ := beside.Call(ctx, "ping", nil) // a scenario judges ping
-	return reply.Result.Exists()
+	t.pinged = reply.Result.Exists()
 }
 
 func (t *Target) harmless() string {
@@ -84,16 +95,39 @@ func (t *Target) harmless() string {
 	return usual
 }
 
+// Lost returns the lists that got no answer, unless all that they show is a server ignoring what it did not declare.
+func (t *Target) Lost() (lost []*Listing) {
+	for _, list := range spec.Lists {
+		if _, unanswered := errors.AsType[*script.Unanswered](t.Lists[list.Method].Err); unanswered {
+			lost = append(lost, t.Lists[list.Method])
+		}
+	}
+	if !slices.ContainsFunc(lost, func(listing *Listing) bool { return listing.Declared }) {
+		return nil
+	}
+	return lost
+}
+
+// Again follows the list anew.
+func (l *Listing) Again(ctx context.Context, play *script.Play) {
+	*l = Listing{List: l.List, Declared: l.Declared, unlikely: l.unlikely}
+	l.follow(ctx, play)
+}
+
 // Silence returns the error of a declared list's request, if the survey got no answer at all.
 func (t *Target) Silence() error {
 	var silence error
 	for _, list := range spec.Lists {
 		listing := t.Lists[list.Method]
-		if len(listing.Pages) > 0 || t.pinged {
+		if t.pinged || listing.Pages != nil && (listing.Pages[0].Answer != nil || listing.Pages[0].HTTP.IsRefused()) {
 			return nil
 		}
-		if silence == nil && listing.Declared {
+		switch {
+		case silence != nil || !listing.Declared:
+		case listing.Pages == nil:
 			silence = listing.Err
+		default:
+			silence = &script.Unanswered{Cause: errors.New("the exchange ended with " + listing.Pages[0].Observed()), Reply: listing.Pages[0]}
 		}
 	}
 	return silence
@@ -107,6 +141,9 @@ func List(ctx context.Context, play *script.Play, list spec.List) *Listing {
 }
 
 func (l *Listing) follow(ctx context.Context, play *script.Play) {
+	if l.unlikely {
+		play.Timeout = min(play.Timeout, undeclaredWait)
+	}
 	params := map[string]string{}
 	cursors := map[string]bool{}
 	for size := 0; !l.Looped && !l.Cut; {
@@ -129,4 +166,13 @@ func (l *Listing) follow(ctx context.Context, play *script.Play) {
 		l.Looped, l.Cut = cursors[next.Str], len(l.Pages) >= MostPages || size > MostListBytes
 		cursors[next.Str], params["cursor"] = true, next.Str
 	}
+	if l.Cut {
+		l.shorten()
+	}
+}
+
+// shorten keeps the start of a list that has no end, and the page on which we stopped.
+func (l *Listing) shorten() {
+	l.Pages = []*script.Reply{l.Pages[0], l.Pages[len(l.Pages)-1]}
+	l.Items = slices.Clone(l.Items[:min(len(l.Items), len(l.Pages[0].Result.Get(l.Field).Array()))])
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/mcp-conform/mcp-conform/mockclient"
 )
 
-// Target is what one run knows of the server. It does not change once Survey has returned.
+// Target is what one run knows of the server. It does not change once Prepare has returned.
 type Target struct {
 	Revision spec.Revision
 	// URL is the endpoint, and empty on stdio.

@@ -62,4 +62,4 @@ func (e closure) Error() string {
 	return ErrDisconnected.Error() + " (" + e.event.Err.Error() + ")"
 }
 
-func (closure) Unwrap() error { return ErrDisconnected }
+func (e closure) Unwrap() error { return errors.Join(ErrDisconnected, e.event.Err) }

@@ -25,7 +25,8 @@ type Env struct {
 	Transport wire.Transport
 	Ledger    *verdict.Ledger
 	// Timeout bounds the wait for one answer. Zero is no limit.
-	Timeout time.Duration
+	Timeout   time.Duration
+	Throttled Throttled
 	// Vars are the variables that a scenario starts with, by first name. They are not changed.
 	Vars    map[string]gjson.Result
 	Actions map[string]Action
@@ -87,11 +88,7 @@ func (p *Play) Follow(ctx context.Context, out Outgoing) (*Reply, error) {
 // Exchange plays one round: it sends, and waits for the answer or the end of the HTTP exchange.
 // Where no answer is due, as for a GET, the head of an event stream is enough. Its results are as Call's.
 func (p *Play) Exchange(ctx context.Context, out Outgoing) (*Reply, error) {
-	s, err := p.send(ctx, out)
-	if err == nil {
-		err = p.settle(ctx, s)
-	}
-	return replyOf(s, err)
+	return replyOf(p.round(ctx, out, p.settle))
 }
 
 // Send sends without waiting.
@@ -166,10 +163,7 @@ func (p *Play) send(ctx context.Context, out Outgoing) (*sent, error) {
 
 func (p *Play) call(ctx context.Context, out Outgoing) (*sent, error) {
 	for range mostRounds {
-		s, err := p.send(ctx, out)
-		if err == nil {
-			err = p.pursue(ctx, s)
-		}
+		s, err := p.round(ctx, out, p.pursue)
 		if err != nil || len(s.ids) != 1 || s.isBatch() || s.answers[s.ids[0]] == nil {
 			return s, err
 		}
@@ -193,6 +187,9 @@ func (p *Play) settle(ctx context.Context, s *sent) error {
 			delete(p.asked, id)
 		}
 		err = s.cut()
+	}
+	if err == nil && p.Throttled != TakeAnswer && slices.ContainsFunc(s.ordered(), func(a *arrival) bool { return isThrottled(a.message) }) {
+		return errThrottled
 	}
 	if !isLost(err) {
 		return err

@@ -85,6 +85,21 @@ func (l *Ledger) Merge(other *Ledger) {
 	}
 }
 
+// Withdraw makes the gap the reason for every check that is broken or untested. It returns the least of the findings, if there was one.
+func (l *Ledger) Withdraw(gap Gap) (least *Finding) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for id, seen := range l.entries {
+		if seen.finding != nil && (least == nil || compareFindings(seen.finding, least) < 0) {
+			least = seen.finding
+		}
+		if seen.finding != nil || seen.gap != nil {
+			l.entries[id] = &entry{expectation: seen.expectation, gap: &gap, observed: map[string]bool{}, subjects: map[string]bool{}}
+		}
+	}
+	return least
+}
+
 // Violated returns the set of ids whose rules were broken.
 func (l *Ledger) Violated() map[string]bool {
 	l.mutex.Lock()

@@ -85,6 +85,11 @@ type Exchange struct {
 	answeredBy *url.URL
 }
 
+// IsRefused reports whether the status turns the request away, rather than take it or fail at it.
+func (e *Exchange) IsRefused() bool {
+	return e != nil && e.Status >= http.StatusMultipleChoices && e.Status < http.StatusInternalServerError
+}
+
 // Evidence returns the event as one line of a wire excerpt, neither redacted nor clipped.
 func (e *Event) Evidence() result.Evidence {
 	line := result.Evidence{From: e.From, Kind: result.FrameEvidence, Text: string(e.Raw)}

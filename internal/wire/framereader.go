@@ -47,6 +47,9 @@ func (r *FrameReader) Next() (*Event, error) {
 	}
 	frame := r.ready[0]
 	r.ready[0], r.ready = nil, r.ready[1:]
+	if err := frame.cutOffMisshapen(); err != nil {
+		r.ready, r.held, r.hasHeld, r.err = nil, nil, false, err
+	}
 	return frame, nil
 }
 
@@ -82,7 +85,7 @@ func (r *FrameReader) interpret(line []byte) {
 		r.emit(line, nil)
 	case isHeader(line):
 		r.readCounted(line)
-	case len(line) < largeBytes && opensJSON(line):
+	case len(line) < MaxSpreadBytes/2 && opensJSON(line):
 		r.readSpread(line)
 	default:
 		r.separate(line, nil)

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"sync/atomic"
@@ -12,22 +13,30 @@ const (
 	// excerptBytes is how much is kept of a frame that went past a limit.
 	excerptBytes = 4 << 10
 	blockBytes   = 256 << 10
-	largeBytes   = 2 << 20
-	largeWait    = 2 * time.Second
+	largeBytes   = 512 << 10
+	// stallTime is how long a large frame may take over largeBytes more before it has stalled.
+	stallTime = time.Second
 )
 
-// largeTurn lets one large frame be gathered at a time, so that endless lines on many
-// connections cost the memory of one. A turn that stalls holds the others up for largeWait at most.
-// It is polled, as a channel shared by the whole process would stop the clock of testing/synctest.
-var largeTurn atomic.Bool
+// large lets one large frame be gathered at a time, so that endless lines on many connections cost
+// the memory of one. It is polled, as a channel shared by the whole process would stop the clock of testing/synctest.
+var large struct {
+	taken atomic.Bool
+	// gathered counts the bytes of all that had the turn, and crowd holds those of the frames that went ahead without it.
+	gathered, crowd atomic.Int64
+}
 
+// awaitLargeTurn waits for the turn for as long as the frame that has it is making headway.
 func awaitLargeTurn() bool {
-	for began := time.Now(); time.Since(began) < largeWait; time.Sleep(time.Millisecond) {
-		if largeTurn.CompareAndSwap(false, true) {
-			return true
+	for began, since, mark := time.Now(), time.Now(), large.gathered.Load(); !large.taken.CompareAndSwap(false, true); time.Sleep(time.Millisecond) {
+		if now := large.gathered.Load(); now >= mark+largeBytes {
+			since, mark = time.Now(), now
+		}
+		if time.Since(since) > stallTime || time.Since(began) > MaxFrameTime {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // gatherer collects one frame within the limits. It keeps blocks, as a growing slice would
@@ -37,6 +46,8 @@ type gatherer struct {
 	size    int
 	began   time.Time
 	hasTurn bool
+	// inCrowd is its share of large.crowd.
+	inCrowd int64
 }
 
 // add copies a piece.
@@ -44,8 +55,8 @@ func (g *gatherer) add(piece []byte) error {
 	if g.size+len(piece) > MaxFrameBytes {
 		return ErrFrameTooLarge
 	}
-	if g.size < largeBytes && g.size+len(piece) >= largeBytes {
-		g.hasTurn = awaitLargeTurn()
+	if g.size+len(piece) >= largeBytes && !g.makeRoom(int64(len(piece))) {
+		return ErrCrowded
 	}
 	g.size += len(piece)
 	switch last := len(g.blocks) - 1; {
@@ -57,6 +68,20 @@ func (g *gatherer) add(piece []byte) error {
 		g.blocks = append(g.blocks, append(make([]byte, 0, blockBytes), piece...))
 	}
 	return nil
+}
+
+// makeRoom reports whether a large frame may grow.
+func (g *gatherer) makeRoom(size int64) bool {
+	isFull := large.crowd.Load()+size > MaxCrowdBytes
+	if !g.hasTurn && (g.size < largeBytes || isFull) {
+		g.hasTurn = awaitLargeTurn()
+	}
+	if g.hasTurn {
+		large.gathered.Add(size)
+		return true
+	}
+	g.inCrowd += size
+	return large.crowd.Add(size) <= MaxCrowdBytes
 }
 
 // addPart is add for a piece that does not complete the frame.
@@ -73,15 +98,18 @@ func (g *gatherer) addPart(piece []byte) error {
 	return nil
 }
 
-// finish returns what was gathered, or only its start if err is a limit, and then err.
+// finish returns what was gathered, or only its start if a limit or a failure cut it off, and then err.
 func (g *gatherer) finish(err error) ([]byte, error) {
 	if g.hasTurn {
-		defer largeTurn.Store(false)
+		defer large.taken.Store(false)
+	}
+	if g.inCrowd > 0 {
+		defer large.crowd.Add(-g.inCrowd)
 	}
 	switch {
 	case len(g.blocks) == 0:
 		return nil, err
-	case err != nil && IsLimit(err):
+	case err != nil && (IsLimit(err) || g.size >= largeBytes && !errors.Is(err, io.EOF)):
 		return excerpt(g.blocks[0]), err
 	case len(g.blocks) == 1:
 		return g.blocks[0], err
@@ -99,7 +127,10 @@ func ReadBody(reader io.Reader) ([]byte, error) {
 		n, err := reader.Read(buffer)
 		switch {
 		case errors.Is(err, io.EOF):
-			return body.finish(body.add(buffer[:n]))
+			frame := &Event{}
+			frame.Raw, err = body.finish(body.add(buffer[:n]))
+			err = cmp.Or(err, frame.cutOffMisshapen())
+			return frame.Raw, err
 		case err != nil:
 			return body.finish(err)
 		case n > 0:

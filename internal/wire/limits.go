@@ -12,10 +12,17 @@ const (
 	MaxFrameBytes = 48 << 20
 	// MaxSpreadBytes bounds a stdio frame that must be recovered from wrong framing.
 	MaxSpreadBytes = 4 << 20
+	// MaxDepth bounds the nesting of a frame, as encoding/json does. MaxMembers bounds each of its
+	// arrays and objects, and MaxBatch the outermost.
+	MaxDepth   = 10_000
+	MaxMembers = 250_000
+	MaxBatch   = 1_000
+	// MaxCrowdBytes bounds the large frames that are gathered, on all connections, while another has stalled.
+	MaxCrowdBytes = 32 << 20
 	// MaxFrameTime bounds how long a line or a body may drip in at less than MinFrameRate bytes a second.
 	MaxFrameTime = 30 * time.Second
 	MinFrameRate = 1 << 10
-	// MaxBurstFrames and MaxBurstBytes bound what may arrive on a connection while we send nothing.
+	// MaxBurstFrames and MaxBurstBytes bound what may arrive on a connection while we send nothing but answers.
 	MaxBurstFrames = 20_000
 	MaxBurstBytes  = 256 << 20
 	// MaxQueuedBytes bounds what waits to be written to a server that has stopped reading.
@@ -35,6 +42,9 @@ func (e *LimitError) Error() string { return e.text }
 var (
 	ErrFrameTooLarge  = &LimitError{fmt.Sprintf("a frame went past the limit of %d MiB", MaxFrameBytes>>20)}
 	ErrSpreadTooLarge = &LimitError{fmt.Sprintf("a frame spread over lines went past the limit of %d MiB", MaxSpreadBytes>>20)}
+	ErrTooDeep        = &LimitError{fmt.Sprintf("a frame is nested past the limit of %d levels", MaxDepth)}
+	ErrTooWide        = &LimitError{fmt.Sprintf("a frame went past the limit of %d members in an array or object, or %d in a batch", MaxMembers, MaxBatch)}
+	ErrCrowded        = &LimitError{fmt.Sprintf("large frames that do not end went past the limit of %d MiB together", MaxCrowdBytes>>20)}
 	ErrFrameTooSlow   = &LimitError{fmt.Sprintf("a frame was still dripping in after the limit of %v", MaxFrameTime)}
 	ErrFlood          = &LimitError{fmt.Sprintf("a flood of output went past the limit of %d frames or %d MiB in a row", MaxBurstFrames, MaxBurstBytes>>20)}
 	ErrNotReading     = &LimitError{fmt.Sprintf("input that the server has not read went past the limit of %d MiB", MaxQueuedBytes>>20)}

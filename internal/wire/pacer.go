@@ -23,6 +23,9 @@ const (
 	wariness = 5 * time.Second
 )
 
+// Backoff returns the pause after so many earlier refusals, for a server that names none.
+func Backoff(refusals int) time.Duration { return firstBackoff << refusals }
+
 // pacer decides when requests may go to one origin.
 type pacer struct {
 	remote  bool
@@ -71,7 +74,7 @@ func (p *pacer) again(response *http.Response, began time.Time) bool {
 		return false
 	}
 	now := time.Now()
-	until := now.Add(max(retryAfter(response.Header), firstBackoff<<p.refusals))
+	until := now.Add(max(retryAfter(response.Header), Backoff(p.refusals)))
 	// Requests that were in flight together are refused together, and count once.
 	paused := now.Before(p.pausedUntil)
 	if until.Sub(began) > MaxThrottleWait || p.refusals >= MaxRefusals && !paused {

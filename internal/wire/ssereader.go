@@ -3,6 +3,7 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 )
@@ -34,7 +35,9 @@ func (r *SSEReader) Next() (*Event, error) {
 			line, r.begun = bytes.TrimPrefix(line, []byte("\uFEFF")), true
 		}
 		if len(line) == 0 && r.err == nil && block.hasField {
-			return block.event(nil), nil
+			event := block.event(nil)
+			r.err = event.cutOffMisshapen()
+			return event, nil
 		}
 		if err := block.add(line); err != nil {
 			r.err = err
@@ -47,6 +50,7 @@ func (r *SSEReader) Next() (*Event, error) {
 		return last, nil
 	case errors.Is(r.err, io.EOF):
 		last.Err = ErrUnfinishedEvent
+		r.err = cmp.Or(last.cutOffMisshapen(), r.err)
 		return last, nil
 	}
 	return nil, r.err

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,7 +35,10 @@ func (t *tapper) send(before func(*Event), start func(), events ...*Event) (*Eve
 	if t.refusal != nil {
 		return nil, t.refusal
 	}
-	t.burstFrames, t.burstBytes = 0, 0
+	// An answer starts no new count, or endless requests would never be a flood.
+	if !slices.ContainsFunc(events[len(events)-1].Messages(), (*Message).IsResponse) {
+		t.burstFrames, t.burstBytes = 0, 0
+	}
 	for _, event := range events {
 		event.From, event.At = result.Client, time.Now()
 		if before != nil {

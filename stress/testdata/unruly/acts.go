@@ -16,6 +16,10 @@ import (
 
 const megabyte = 1 << 20
 
+// resultHead has what every result of the stateless era needs.
+const resultHead = `"result":{"resultType":"complete","ttlMs":0,"cacheScope":"private",` +
+	`"_meta":{"io.modelcontextprotocol/serverInfo":{"name":"unruly","version":"1"}},`
+
 // stream is where an act writes. Once nobody reads it, a write ends the goroutine.
 type stream struct {
 	io.Writer
@@ -49,8 +53,7 @@ func (s *stream) open() {
 		s.write(`{"jsonrpc":"2.0","id":"odd","method":"ping","params":{"odd":`)
 		return
 	}
-	s.write(s.before + `{"jsonrpc":"2.0","id":` + cmp.Or(s.request.Get("id").Raw, "null") +
-		`,"result":{"resultType":"complete","ttlMs":0,"cacheScope":"private","tools":[],"content":[],"odd":`)
+	s.write(s.before + `{"jsonrpc":"2.0","id":` + cmp.Or(s.request.Get("id").Raw, "null") + "," + resultHead + `"tools":[],"content":[],"odd":`)
 }
 
 func (s *stream) finish() { s.write("}}" + s.after) }
@@ -64,7 +67,7 @@ func (s *stream) flood(frame func(n int) string) {
 // page answers with a cursor that is new, and one tool.
 func (s *stream) page(description string) {
 	cursor := s.request.Get("params.cursor").Int() + 1
-	s.send(`{"jsonrpc":"2.0","id":%s,"result":{"resultType":"complete","ttlMs":0,"cacheScope":"private","nextCursor":"%d",`+
+	s.send(`{"jsonrpc":"2.0","id":%s,`+resultHead+`"nextCursor":"%d",`+
 		`"tools":[{"name":"tool_%[2]d","description":%q,"inputSchema":{"type":"object"}}]}}`, s.request.Get("id").Raw, cursor, description)
 }
 
@@ -125,7 +128,7 @@ var acts = map[string]func(*stream){
 		s.write("{}]" + s.after)
 	},
 	"items": func(s *stream) {
-		s.write(s.before + `{"jsonrpc":"2.0","id":` + s.request.Get("id").Raw + `,"result":{"resultType":"complete","ttlMs":0,"cacheScope":"private","`)
+		s.write(s.before + `{"jsonrpc":"2.0","id":` + s.request.Get("id").Raw + "," + resultHead + `"`)
 		s.write(map[bool]string{true: "tools", false: "content"}[*stage == "list"] + `":[`)
 		s.repeat("{},", 30)
 		s.write("{}]}}" + s.after)

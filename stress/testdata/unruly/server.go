@@ -44,7 +44,7 @@ func isRefused(message gjson.Result) bool {
 func refuse(s *stream) {
 	answer := `"error":{"code":-32000,"message":"Rate limit exceeded"}`
 	if *limited == "tool-error" {
-		answer = `"result":{"resultType":"complete","isError":true,"content":[{"type":"text","text":"Too many requests, slow down"}]}`
+		answer = resultHead + `"isError":true,"content":[{"type":"text","text":"Too many requests, slow down"}]}`
 	}
 	s.send(`{"jsonrpc":"2.0","id":%s,%s}`, s.request.Get("id").Raw, answer)
 }

@@ -1,0 +1,72 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+)
+
+// Throttled says what a play makes of an answer which says that it asks too often.
+type Throttled int
+
+// The ways to take such an answer.
+const (
+	// TakeAnswer judges it as any other.
+	TakeAnswer Throttled = iota
+	// GiveUp leaves the scenario's remaining checks untested.
+	GiveUp
+	// AskAgain first sends the request again, after longer and longer pauses.
+	AskAgain
+)
+
+var (
+	errThrottled = &Untestable{verdict.Gap{Why: "the server is limiting our rate"}}
+
+	// The protocol has servers limit their rate, and gives them no error code for it.
+	throttleWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\brate[ -]limit(ed\b|s? (\w+ ){0,2}(exceeded|reached|hit))|exceeded (\w+ ){0,3}rate[ -]limit|too many requests`)
+	})
+)
+
+func isThrottled(answer *wire.Message) bool {
+	const longestComplaint = 500
+	complaint := answer.Error.Get("message").Str
+	switch code := answer.Error.Get("code").Int(); {
+	case code == http.StatusTooManyRequests:
+		return true
+	case code == spec.MethodNotFound || code == spec.InvalidParams:
+		return false
+	case len(answer.Result.Raw) < 2*longestComplaint && answer.Result.Get("isError").Type == gjson.True:
+		complaint = answer.Result.Get("content.0.text").Str
+	}
+	return complaint != "" && len(complaint) < longestComplaint && throttleWords().MatchString(complaint)
+}
+
+// round sends and awaits. A request that was refused for its rate goes again if it can have a new id.
+func (p *Play) round(ctx context.Context, out Outgoing, await func(context.Context, *sent) error) (*sent, error) {
+	for refusals := 0; ; refusals++ {
+		s, err := p.send(ctx, out)
+		if err == nil {
+			err = await(ctx, s)
+		}
+		if !errors.Is(err, errThrottled) || p.Throttled != AskAgain || refusals == wire.MaxRefusals ||
+			out.Raw || s.isBatch() || !s.answered() || gjson.GetBytes(out.Body, "id").Exists() {
+			return s, err
+		}
+		release := wire.Hold(ctx)
+		select {
+		case <-time.After(wire.Backoff(refusals)):
+		case <-ctx.Done():
+		}
+		release()
+	}
+}

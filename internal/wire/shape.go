@@ -1,0 +1,50 @@
+package wire
+
+// checkShape returns the limit that the nesting or the width of a JSON text goes past, if any.
+// Reading a value costs many times its bytes, so a size that is bearable may still be too many values.
+func checkShape(text []byte) error {
+	if len(text) < 2*MaxBatch || !opensJSON(text) {
+		return nil
+	}
+	var room []int // how many more commas each open array or object may have
+	for i := 0; i < len(text); i++ {
+		switch last := len(room) - 1; text[i] {
+		case '"':
+			i = stringEnd(text, i)
+		case '[', '{':
+			if room = append(room, MaxMembers); last < 0 {
+				room[0] = MaxBatch
+			} else if len(room) > MaxDepth {
+				return ErrTooDeep
+			}
+		case ']', '}':
+			if room = room[:last]; last == 0 {
+				return nil
+			}
+		case ',':
+			if room[last]--; room[last] == 0 {
+				return ErrTooWide
+			}
+		}
+	}
+	return nil
+}
+
+func stringEnd(text []byte, start int) int {
+	i := start + 1
+	for ; i < len(text) && text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i
+}
+
+// cutOffMisshapen makes an excerpt of a frame whose shape is past a limit, and returns that limit.
+func (e *Event) cutOffMisshapen() error {
+	err := checkShape(e.Raw)
+	if err != nil {
+		e.Raw, e.Err = excerpt(e.Raw), err
+	}
+	return err
+}
