@@ -34,6 +34,9 @@ func (s *serverTest) play(ctx context.Context, runs []*serverRun) error {
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(runs, func(r *serverRun) bool { return r.transport == wire.HTTPSSE }); i >= 0 && !picked.ownOnly {
+		s.separateSessions(ctx, runs[i])
+	}
 	plans := make([]plan, len(runs))
 	var together sync.WaitGroup
 	for i, r := range runs {
@@ -58,23 +61,30 @@ func (r *serverRun) playHarmless(ctx context.Context, scenarios []*script.Scenar
 	p := r.plan(ctx, scenarios)
 	var others sync.WaitGroup
 	defer others.Wait()
+	sharedOver := make(chan struct{})
+	confirm := func(scenario *script.Scenario) {
+		if r.transport != wire.Stdio {
+			<-sharedOver // a new connection leads to the same process
+		}
+		r.keep(r.playApart(ctx, scenario))
+	}
 	for _, scenario := range p.apart {
-		others.Go(func() { r.playApart(ctx, scenario) })
+		others.Go(func() {
+			if tried := r.playApart(ctx, scenario); tried.lost && r.transport != wire.Stdio {
+				confirm(scenario)
+			} else {
+				r.keep(tried)
+			}
+		})
 	}
 	// Once a scenario is lost on the first connection, those still to come would each wait out a timeout there.
 	var spoiled atomic.Bool
-	sharedOver := make(chan struct{})
 	tryFirst := func(scenario *script.Scenario) {
 		if !spoiled.Load() && first.Alive() && r.playTentatively(ctx, first, scenario) {
 			return
 		}
 		spoiled.Store(true)
-		others.Go(func() {
-			if r.transport != wire.Stdio {
-				<-sharedOver // a new connection leads to the same process
-			}
-			r.playApart(ctx, scenario)
-		})
+		others.Go(func() { confirm(scenario) })
 	}
 	r.sideBySide(p.shared, tryFirst)
 	close(sharedOver)
@@ -153,12 +163,13 @@ func (r *serverRun) playTentatively(ctx context.Context, l *link, scenario *scri
 
 // playApart plays a harmless scenario on a new connection. If a process gives no sign of life,
 // the server may allow only one instance: from then on they run one at a time.
-func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) {
+func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) *attempt {
 	if scenario.Connection == script.Bare && scenario.Capabilities == nil && spec.Handshake.Has(r.revision) {
 		if l := r.takeSpare(ctx); l != nil {
-			kept := r.playTentatively(ctx, l, scenario)
-			if l.close(ctx); kept {
-				return
+			tried := &attempt{}
+			err := r.playOn(ctx, l, scenario, tried)
+			if l.close(ctx); !isLost(err) {
+				return tried
 			}
 		}
 	}
@@ -175,11 +186,10 @@ func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) {
 	}
 	if crowded && !heard && isLost(err) {
 		r.pool.setLimit(1)
-		r.playApart(ctx, scenario)
-		return
+		return r.playApart(ctx, scenario)
 	}
 	tried.lost = isLost(err)
-	r.keep(tried)
+	return tried
 }
 
 // playOnce plays a scenario that may have effects, and so is never played again.
