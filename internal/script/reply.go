@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -50,9 +51,12 @@ func IsRateLimit(failure gjson.Result) bool {
 		strings.Contains(text, "rate limit") || strings.Contains(text, "too many requests")
 }
 
-// Garbled returns the gap to record if the answer's place holds a body that is not JSON, or nil.
+// Garbled returns the gap to record if the answer's place holds a body that is not JSON or too large, or nil.
 // That is the monitor's finding, and says nothing of the request.
 func (r *Reply) Garbled() *verdict.Gap {
+	if r.Answer == nil && r.HTTP != nil && slices.ContainsFunc(r.Events, func(event *wire.Event) bool { return wire.IsLimit(event.Err) }) {
+		return &blockedBy("transport.within-limits", nil).gap
+	}
 	if r.Answer != nil || r.HTTP == nil || r.HTTP.Status != http.StatusOK ||
 		wire.MediaType(r.HTTP.ResponseHeader) != "application/json" || len(r.Body) == 0 || json.Valid(r.Body) {
 		return nil
