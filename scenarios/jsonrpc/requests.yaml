@@ -39,9 +39,14 @@ steps:
     check: jsonrpc.batch-received
   # Many servers drop a batch in silence. Once a later request is answered, a short wait is enough.
   - answer: batch
+    when: {transport: [stdio, sse]}
     timeout: 2s
-    check:
+    check: &both
       jsonrpc.batch-received: [{result: {$absent: false}}, {result: {$absent: false}}]
+  # Here the later request was another exchange, which says nothing of how far the batch has got.
+  - answer: batch
+    when: {transport: http}
+    check: *both
 ---
 name: Optional members may be empty or left out
 when: {revision: handshake}
