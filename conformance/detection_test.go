@@ -53,6 +53,11 @@ var _ = Describe("finding what a server speaks", func() {
 		Expect(report).To(Conform())
 	})
 
+	It("reports a line on stdout that only the process asked for server/discover wrote", func() {
+		mock := serve("{revisions: handshake, fault: {on: {request: {method: server/discover}, once: true}, before: [Config file created]}}")
+		Expect(run(piped(mock), conformance.Options{}).Runs[0].IDs(result.Fail)).To(Equal([]string{"stdio.stdout-only-messages"}))
+	})
+
 	It("detects the HTTP transport", func() {
 		mock := serve("name: plain")
 		Expect(grounds(run(conformance.Target{URL: mock.URL}, conformance.Options{}))).To(Equal([]string{"2025-11-25 http", "2026-07-28 http"}))

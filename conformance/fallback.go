@@ -5,6 +5,8 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
+	"github.com/mcp-conform/mcp-conform/internal/verdict"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
 const discoverSurvived = "lifecycle.discover-survived"
@@ -23,6 +25,19 @@ func judgeFallback(runs []*serverRun) {
 				r.ledger.Violate(discoverSurvived, *probe.refusal.finding)
 			default:
 				r.ledger.Pass(discoverSurvived, "")
+			}
+		}
+	}
+}
+
+// judgeStrayLines holds what a discarded process wrote to stdout against the runs that were played. Some servers
+// print only on their very first start. One that runs only alone may have been complaining of its twin.
+func (s *serverTest) judgeStrayLines(runs []*serverRun) {
+	const id = "stdio.stdout-only-messages"
+	for _, discarded := range runs {
+		for _, r := range runs {
+			if line := discarded.strayLine; line != nil && r.opened() && s.pool.crowded() && !r.ledger.Violated()[id] {
+				r.ledger.Violate(id, verdict.Finding{Message: "not a JSON-RPC message: " + string(line.Raw), Evidence: []*wire.Event{line}})
 			}
 		}
 	}

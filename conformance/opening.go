@@ -87,6 +87,9 @@ func (r *serverRun) attemptOpen(ctx, patience context.Context, transport wire.Tr
 		return
 	}
 	r.refusal.stderr = l.StderrTail()
+	if noise := l.noise.Load(); noise != nil && transport == wire.Stdio {
+		r.strayLine = noise
+	}
 	if l.spare = r.transport == wire.Stdio && spec.Stateless.Has(r.revision) && r.known.Opening.Error.Exists(); l.spare {
 		r.pool.rest(l)
 		return

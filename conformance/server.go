@@ -82,6 +82,8 @@ type serverRun struct {
 	hasSession bool
 	startTime  time.Duration
 	refusal    *refusal
+	// strayLine is a line on the stdout of a process that then refused the revision.
+	strayLine *wire.Event
 	// blocked is set when the suite could not be played.
 	blocked *verdict.Gap
 	vars    map[string]gjson.Result
@@ -143,6 +145,7 @@ func (s *serverTest) run(ctx context.Context) ([]result.Run, error) {
 	err = s.play(ctx, slices.DeleteFunc(slices.Clone(runs), func(r *serverRun) bool { return !r.opened() }))
 	s.pool.drain(ctx)
 	s.closing.Wait()
+	s.judgeStrayLines(runs)
 	if err = cmp.Or(ctx.Err(), err, s.tracer.err); err != nil {
 		return nil, err
 	}
