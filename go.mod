@@ -42,6 +42,7 @@ require (
 	github.com/tidwall/pretty v1.3.2 // indirect
 	github.com/xeipuuv/gojsonpointer v0.0.0-20180127040702-4e3ac2762d5f // indirect
 	github.com/xeipuuv/gojsonreference v0.0.0-20180127040603-bd5ef7bd5415 // indirect
+	github.com/yuin/goldmark v1.8.7
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/net v0.65.0
 	golang.org/x/tools v0.53.0 // indirect

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/hostconfig"
@@ -16,6 +17,11 @@ import (
 // not disabled. The environment, headers, directory and transport of overlay are laid over each.
 func RunConfig(ctx context.Context, path string, names []string, overlay Target, options Options) (*result.Report, error) {
 	servers, err := hostconfig.Load(path)
+	// Every server inherits the environment that an input comes from, so one's secrets are hidden for all.
+	overlay.Secrets = map[string]string{}
+	for _, server := range servers {
+		maps.Copy(overlay.Secrets, server.Secrets)
+	}
 	if err == nil {
 		servers, err = hostconfig.Select(servers, names)
 	}
@@ -39,13 +45,16 @@ func testConfigured(ctx context.Context, path string, servers []hostconfig.Serve
 			continue
 		}
 		target := overlay
-		target.Name, target.Command, target.URL, target.Secrets = server.Name, server.Argv, server.URL, server.Secrets
+		target.Name, target.Command, target.URL, target.Secrets = server.Name, server.Argv, server.URL, maps.Clone(overlay.Secrets)
 		target.Env, target.Header = slices.Concat(server.Env, overlay.Env), http.Header{}
 		target.Dir, target.Transport = cmp.Or(overlay.Dir, server.Dir), cmp.Or(overlay.Transport, string(server.Transport))
 		target.Rerun = append([]string{"--config", path, "--server", server.Name}, overlay.arguments()...)
+		maps.Copy(target.Secrets, server.Secrets)
 		maps.Copy(target.Header, server.Header)
 		maps.Copy(target.Header, overlay.Header)
-		report, err := Run(ctx, target, options)
+		own := options
+		own.Trace = labelled(options.Trace, server.Name, new(sync.Mutex))
+		report, err := Run(ctx, target, own)
 		if err != nil {
 			return nil, err
 		}

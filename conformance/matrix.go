@@ -56,6 +56,7 @@ type matrix struct {
 	options  Options
 	progress progress
 	locks    sync.Map
+	tracing  sync.Mutex
 }
 
 func (m *matrix) test(ctx context.Context, entry *matrixfile.Entry) ([]result.Run, error) {
@@ -81,7 +82,9 @@ func (m *matrix) test(ctx context.Context, entry *matrixfile.Entry) ([]result.Ru
 	if entry.Role == result.Client {
 		run = RunClient
 	}
-	report, err := run(ctx, targetOf(entry, &settings), m.optionsFor(&settings))
+	options := m.optionsFor(&settings)
+	options.Trace = labelled(options.Trace, entry.Name, &m.tracing)
+	report, err := run(ctx, targetOf(entry, &settings), options)
 	if err != nil {
 		return nil, err
 	}

@@ -61,6 +61,27 @@ func (t *tracer) write(label string, event *wire.Event) {
 	}
 }
 
+// labelledTrace starts each line of a trace that several targets share with one's name.
+type labelledTrace struct {
+	out   io.Writer
+	name  string
+	mutex *sync.Mutex
+}
+
+func labelled(out io.Writer, name string, mutex *sync.Mutex) io.Writer {
+	if out == nil {
+		return nil
+	}
+	return labelledTrace{out, name, mutex}
+}
+
+func (l labelledTrace) Write(line []byte) (int, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	_, err := fmt.Fprintf(l.out, "%q %s", l.name, line)
+	return len(line), err
+}
+
 // progress counts scenarios for Options.Progress.
 type progress struct {
 	report          func(played, planned int)

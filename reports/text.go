@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -74,12 +75,20 @@ func plural(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
-// some joins the first few names, and counts the rest.
+// some joins the first few names on one line, and counts the rest.
 func some(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
+	const longestName = 200
+	shown := slices.Clone(names[:min(most, len(names))])
+	for i, name := range shown {
+		if utf8.RuneCountInString(name) > longestName {
+			name = fmt.Sprintf("%.*s…", longestName, name)
+		}
+		shown[i] = visible(name)
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	if len(names) <= most {
+		return strings.Join(shown, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
 }
 
 // joined joins the parts that are not empty.

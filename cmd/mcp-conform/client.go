@@ -33,6 +33,7 @@ Exit codes: 0 passed, 1 findings, 2 could not run.`,
 			if err != nil {
 				return err
 			}
+			output.inputs = commandInputs(target.Dir, command)
 			debug.SetGCPercent(gcPercent) // nearly all that we allocate is mocks' garbage
 			return output.judge(cmd, &options, func() (*result.Report, error) {
 				return conformance.RunClient(cmd.Context(), target, options)

@@ -55,7 +55,7 @@ func deliverDiff(cmd *cobra.Command, changes *diff.Diff, requests, inputs []stri
 		if !given {
 			path = stdoutPath
 		}
-		if slices.Contains(paths, path) {
+		if slices.ContainsFunc(paths, func(taken string) bool { return isSameFile(taken, path) }) {
 			if i == len(requests) {
 				break
 			}
@@ -63,7 +63,7 @@ func deliverDiff(cmd *cobra.Command, changes *diff.Diff, requests, inputs []stri
 		}
 		var out bytes.Buffer
 		options := reports.Options{Color: path == stdoutPath && wantsColor(cmd.OutOrStdout())}
-		if err := errors.Join(reports.WriteDiff(&out, format, changes, options), spareInputs(path, inputs)); err != nil {
+		if err := errors.Join(reports.WriteDiff(&out, format, changes, options), spareInputs(inputs, path)); err != nil {
 			return err
 		}
 		drawn[path], paths = out.Bytes(), append(paths, path)

@@ -21,7 +21,7 @@ func newExplainCommand() *cobra.Command {
 		Use:     "explain ID",
 		Short:   "Show a check's rule, level, source and fix",
 		Example: "  mcp-conform explain jsonrpc.method-not-found",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return spec.Builtin().IDs(), cobra.ShellCompDirectiveNoFileComp
 		},

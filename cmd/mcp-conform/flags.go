@@ -93,6 +93,16 @@ func (t *targetFlags) target(command []string) (conformance.Target, error) {
 	return target, nil
 }
 
+// arguments holds a command to that many arguments, and else shows how it is used.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: mcp-conform %s; for example:\n%s", cmd.Use, cmd.Example)
+		}
+		return nil
+	}
+}
+
 // complete has the shell offer words for a flag.
 func complete(cmd *cobra.Command, flag string, words func() []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strconv"
 	"testing"
 
@@ -29,7 +27,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "port": port, "nowhere": nowhere},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "port": port, "nowhere": nowhere, "wellformed": wellformed, "inert": inert,
+		},
 	})
 }
 
@@ -53,17 +53,4 @@ func port(ts *testscript.TestScript, _ bool, args []string) {
 	number, err := freeport.Find()
 	ts.Check(err)
 	ts.Setenv(args[0], number)
-}
-
-// nowhere PATTERN holds that neither the last command's output nor any file in the folder out has a match.
-func nowhere(ts *testscript.TestScript, _ bool, args []string) {
-	pattern := regexp.MustCompile(`(?m)` + args[0])
-	files, err := filepath.Glob(ts.MkAbs("out/*"))
-	ts.Check(err)
-	for _, name := range append(files, "stdout", "stderr") {
-		text := ts.ReadFile(name)
-		if at := pattern.FindStringIndex(text); at != nil {
-			ts.Fatalf("%s has %q", name, text[max(0, at[0]-200):min(len(text), at[1]+100)])
-		}
-	}
 }

@@ -19,9 +19,9 @@ func newMatrixCommand() *cobra.Command {
 		Use:     "matrix FILE",
 		Short:   "Test many servers and clients, in every revision and transport, into one report",
 		Example: "  mcp-conform matrix targets.yaml --report html=compatibility.html",
-		Args:    cobra.ExactArgs(1),
+		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			output.inputs = args
+			output.inputs = matrixInputs(args[0])
 			return output.judge(cmd, &options, func() (*result.Report, error) {
 				return conformance.RunMatrix(cmd.Context(), args[0], targets, options)
 			})
@@ -31,6 +31,7 @@ func newMatrixCommand() *cobra.Command {
 	addSuiteFlags(cmd, &options)
 	addServerFlags(cmd, &options)
 	output.add(cmd)
+	output.addTrace(cmd)
 	cmd.Flags().Lookup("jobs").Usage = "test at most `n` targets at once"
 	return cmd
 }

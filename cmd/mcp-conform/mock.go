@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"runtime/debug"
 	"strings"
 
@@ -43,12 +44,13 @@ With no file it has every feature, in every revision, and keeps every rule.`,
   mcp-conform mock weather.yaml --http :8080
   mcp-conform mock --fault delay=2s --fault wrong-id@tools/list
   mcp-conform mock --report html=host.html`,
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if err := mock.define(files); err != nil {
 				return err
 			}
 			if len(mock.output.reports) > 0 {
+				mock.output.inputs = files
 				return mock.serveAndJudge(cmd)
 			}
 			return mock.serve(cmd)
@@ -101,6 +103,9 @@ func (m *mockFlags) serve(cmd *cobra.Command) error {
 	}
 	defer server.Close()
 	if m.address == "" {
+		if isTerminal(os.Stdin) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "Reading JSON-RPC messages from stdin, one a line. --http :8080 serves HTTP instead; Ctrl-C stops the mock.")
+		}
 		err = server.ServeStdio(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 	} else {
 		err = m.serveHTTP(cmd, server)

@@ -47,16 +47,20 @@ func (o *outputFlags) add(cmd *cobra.Command) {
 }
 
 func (o *outputFlags) addTrace(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.trace, "trace", "", "write the whole transcript, redacted, to this `file`")
+	cmd.Flags().StringVar(&o.trace, "trace", "", "write the whole transcript, redacted, to this `file` (- is stdout)")
 }
 
 // judge runs a test with progress and a trace, and delivers its report.
 func (o *outputFlags) judge(cmd *cobra.Command, options *conformance.Options, test func() (*result.Report, error)) error {
-	o.inputs = slices.Concat(o.inputs, options.Scenarios, []string{options.Baseline, options.Fixtures})
+	o.inputs = slices.Concat(o.inputs, scenarioInputs(options.Scenarios), []string{options.Baseline, options.Fixtures})
 	if err := o.prepare(); err != nil {
 		return err
 	}
-	if o.trace != "" {
+	switch o.trace {
+	case "":
+	case stdoutPath:
+		options.Trace = cmd.OutOrStdout()
+	default:
 		file, err := os.OpenFile(o.trace, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 		if err != nil {
 			return err
@@ -67,7 +71,7 @@ func (o *outputFlags) judge(cmd *cobra.Command, options *conformance.Options, te
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
-	meter := startProgress(cmd.ErrOrStderr())
+	meter := startProgress(cmd.ErrOrStderr(), o.trace == stdoutPath)
 	options.Progress = meter.update
 	report, err := test()
 	meter.stop()
@@ -101,24 +105,25 @@ func (o *outputFlags) prepare() error {
 		}
 		o.destinations = append(o.destinations, destination{format, path})
 	}
-	for _, d := range append(o.destinations, destination{path: o.trace}) {
-		if slices.ContainsFunc(o.inputs, func(input string) bool { return isSameFile(input, d.path) }) {
-			return fmt.Errorf("%s is one of the command's inputs, and would be overwritten", d.path)
+	if o.trace != "" {
+		if o.writesTo(o.trace) {
+			return fmt.Errorf("--trace %s: a report goes there already", o.trace)
+		}
+		if err := os.MkdirAll(filepath.Dir(o.trace), 0o777); err != nil {
+			return fmt.Errorf("--trace %s: %w", o.trace, err)
 		}
 	}
-	return nil
-}
-
-func isSameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, otherErr := os.Stat(b)
-	return err == nil && otherErr == nil && os.SameFile(first, second)
+	paths := []string{o.trace}
+	for _, d := range o.destinations {
+		paths = append(paths, d.path)
+	}
+	return spareInputs(o.inputs, paths...)
 }
 
 // writesTo reports whether a report takes that path for itself. Annotations share stdout with the terminal report.
 func (o *outputFlags) writesTo(path string) bool {
 	return slices.ContainsFunc(o.destinations, func(d destination) bool {
-		return filepath.Clean(d.path) == filepath.Clean(path) && d.format != "github"
+		return isSameFile(d.path, path) && d.format != "github"
 	})
 }
 

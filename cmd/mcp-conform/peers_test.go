@@ -49,7 +49,7 @@ func (b blabber) learn(texts ...string) blabber {
 func (b blabber) short() string { return strings.Join(b.known, " ") }
 
 // long is cut inside a secret wherever it is clipped.
-func (b blabber) long() string { return strings.Repeat(b.short()+" ", 1+20000/(1+len(b.short()))) }
+func (b blabber) long() string { return strings.Repeat(b.short()+" ", 1+6000/(1+len(b.short()))) }
 
 func (b blabber) answer(frame []byte) []byte {
 	request := gjson.ParseBytes(frame)

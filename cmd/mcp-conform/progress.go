@@ -20,9 +20,9 @@ type progressMeter struct {
 	drawing         sync.WaitGroup
 }
 
-func startProgress(out io.Writer) *progressMeter {
+func startProgress(out io.Writer, hidden bool) *progressMeter {
 	m := &progressMeter{done: make(chan struct{})}
-	if isTerminal(out) {
+	if isTerminal(out) && !hidden {
 		m.drawing.Go(func() { m.draw(out) })
 	}
 	return m

@@ -72,7 +72,8 @@ func (r *recordFlags) run(cmd *cobra.Command, command []string) error {
 	r.options.Redactor, r.options.Server = redactor, cmp.Or(redactor.Text(target.URL), redactor.Command(target.Command))
 	r.options.Files.Mock = cmp.Or(r.options.Files.Mock, record.MockBeside(r.options.Files.Scenario))
 	r.options.Update = r.announcer(cmd.ErrOrStderr())
-	if err := r.output.prepare(); err != nil {
+	r.output.inputs = commandInputs(target.Dir, command)
+	if err := cmp.Or(r.output.prepare(), spareInputs(r.output.inputs, r.options.Files.Scenario, r.options.Files.Mock)); err != nil {
 		return err
 	}
 	if r.output.writesTo(r.options.Files.Scenario) || r.output.writesTo(r.options.Files.Mock) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -25,13 +24,9 @@ func newReportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			output.inputs = args
 			if err := output.prepare(); err != nil {
 				return err
-			}
-			for _, d := range output.destinations {
-				if err := spareInputs(d.path, args); err != nil {
-					return err
-				}
 			}
 			return output.deliver(cmd, report)
 		},
@@ -47,15 +42,4 @@ func savedReports(count int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// spareInputs refuses to write over a report that is being read.
-func spareInputs(path string, inputs []string) error {
-	for _, input := range inputs {
-		read, _ := os.Stat(input)
-		if written, err := os.Stat(path); err == nil && written.Mode().IsRegular() && os.SameFile(read, written) {
-			return fmt.Errorf("--report would overwrite %s, which it is drawn from", input)
-		}
-	}
-	return nil
 }

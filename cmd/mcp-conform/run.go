@@ -42,7 +42,10 @@ Exit codes: 0 passed, 1 findings, 2 could not run.`,
 			case config == "" && len(servers) > 0:
 				return errors.New("--server picks from a --config file")
 			}
-			output.inputs = append([]string{config}, command...)
+			output.inputs = commandInputs(target.Dir, command)
+			if config != "" {
+				output.inputs = configInputs(config)
+			}
 			return output.judge(cmd, &options, func() (*result.Report, error) {
 				if config != "" {
 					return conformance.RunConfig(cmd.Context(), config, servers, target, options)

@@ -3,6 +3,7 @@ package redact
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"iter"
 	"net/url"
 	"slices"
@@ -58,13 +59,17 @@ func formsOf(secret string, labels []string) []form {
 	return forms
 }
 
-// spellings returns a secret as it is, and as the usual encoders of URLs and JSON write it.
+// spellings returns a secret as it is, and as the usual encoders of URLs, HTML, source text and JSON write it.
 func spellings(secret string) []string {
 	query := url.QueryEscape(secret)
 	all := []string{
 		secret, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(secret), url.User(secret).String(),
-		unquoted(strconv.Quote(secret)),
+		html.EscapeString(secret),
 	}
+	// Python and Node print text between single quotes.
+	quoted := unquoted(strconv.Quote(secret))
+	single := strings.NewReplacer(`\\`, `\\`, `\"`, `"`, `'`, `\'`).Replace(quoted)
+	all = append(all, quoted, single, jsonText(single, false))
 	plain := jsonText(secret, false)
 	for _, escaped := range []string{plain, jsonText(secret, true), asciiOnly(plain), strings.ReplaceAll(plain, "/", `\/`)} {
 		// A tool's text content often holds JSON, which is then escaped twice.

@@ -23,7 +23,7 @@ func Edit(name string, data []byte, change func(root Node) error) ([]byte, error
 		}
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{}}}
 	} else if err != nil {
-		return nil, located(name, err)
+		return nil, located(name, data, err)
 	}
 	root := document.Content[0]
 	root.Kind, root.Tag = yaml.MappingNode, "!!map"

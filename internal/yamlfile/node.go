@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -60,7 +62,7 @@ func Parse(name string, data []byte) ([]Node, error) {
 			return documents, nil
 		}
 		if err != nil {
-			return nil, located(name, err)
+			return nil, located(name, data, err)
 		}
 		root := Node{name, document.Content[0]}
 		if err := checkAliases(root); err != nil {
@@ -72,13 +74,30 @@ func Parse(name string, data []byte) ([]Node, error) {
 	}
 }
 
-func located(name string, err error) error {
+func located(name string, data []byte, err error) error {
 	parts := syntaxError.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	line, _ := strconv.Atoi(parts[1]) // the parser leaves out line 1
-	return fmt.Errorf("%s:%d: %s", name, max(line, 1), parts[2])
+	line = max(line, 1)
+	return fmt.Errorf("%s:%d: %s%s", name, line, parts[2], slipNear(data, line))
+}
+
+// slipNear names what pasting left in a line or the one before it, which the parser's words do not.
+func slipNear(data []byte, line int) string {
+	lines := bytes.SplitN(data, []byte("\n"), line+1)
+	for _, text := range slices.Backward(lines[min(max(line-2, 0), len(lines)):min(line, len(lines))]) {
+		switch text = bytes.TrimLeft(text, " "); {
+		case bytes.HasPrefix(text, []byte("\t")):
+			return "; indent with spaces, not tabs"
+		case bytes.HasPrefix(text, []byte("```")):
+			return "; remove the Markdown fence"
+		case bytes.ContainsRune(text, '\u00a0'):
+			return "; there is a no-break space here or on the line before"
+		}
+	}
+	return ""
 }
 
 func (n Node) child(node *yaml.Node) Node {
@@ -187,6 +206,8 @@ func (n Node) describe() string {
 		return "a mapping"
 	case n.IsList():
 		return "a list"
+	case strings.ContainsAny(n.Text(), ":="):
+		return "text" // a header, a setting or a URL, which may hold a secret
 	}
 	return strconv.Quote(n.Text())
 }
