@@ -32,7 +32,9 @@ func TestToolsThatHostsRefuse(t *testing.T) {
 	t.Parallel()
 	named := func(name string) string { return "{name: " + name + ", description: A tool., text: ok}," }
 	with := func(members string) string { return "{name: odd, description: A tool., text: ok, " + members + "}" }
-	argument := func(schema string) string { return with("inputSchema: {type: object, properties: {x: " + schema + "}}") }
+	argument := func(schema string) string {
+		return with("inputSchema: {type: object, properties: {x: " + schema + "}}")
+	}
 	combined := func(keyword string) string {
 		return with("inputSchema: {type: object, properties: {}, " + keyword + ": [{required: [a]}, {required: [b]}]}")
 	}
