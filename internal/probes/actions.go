@@ -15,7 +15,9 @@ type action struct {
 	judges []string
 	// ends says that no other scenario should follow it on its connection.
 	ends bool
-	run  func(ctx context.Context, t *Target, play *script.Play, with gjson.Result) error
+	// varies says that it wants a result for the harmless request, sent in another way.
+	varies bool
+	run    func(ctx context.Context, t *Target, play *script.Play, with gjson.Result) error
 }
 
 var actions = map[string]action{}
@@ -27,6 +29,9 @@ func Actions(t *Target) map[string]script.Action {
 	bound := make(map[string]script.Action, len(actions))
 	for name, a := range actions {
 		bound[name] = script.Action{Judges: a.judges, Ends: a.ends, Run: func(ctx context.Context, play *script.Play, with gjson.Result) error {
+			if a.varies && t.servesNothing() {
+				return untestable("the server refuses ping and every list")
+			}
 			return a.run(ctx, t, play, with)
 		}}
 	}

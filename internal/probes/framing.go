@@ -21,7 +21,7 @@ const (
 
 func init() {
 	register("two-frames-in-one-write", action{judges: []string{framesInOneWrite}, run: writeTwoFrames})
-	register("long-line", action{judges: []string{longLine}, run: writeLongLine})
+	register("long-line", action{judges: []string{longLine}, varies: true, run: writeLongLine})
 }
 
 // frame returns a whole harmless request, for probes that lay out the bytes themselves.

@@ -23,7 +23,7 @@ const (
 func init() {
 	register("vary-name-header", action{judges: []string{nameHeaderMatches, nameHeaderDecoded}, run: varyNameHeader})
 	register("respell-header-names", action{judges: []string{headerNamesCase}, run: respellHeaderNames})
-	register("send-own-origin", action{judges: []string{ownOrigin}, run: sendOwnOrigin})
+	register("send-own-origin", action{judges: []string{ownOrigin}, varies: true, run: sendOwnOrigin})
 }
 
 // namedRequest is a request that has an Mcp-Name header. It names no real tool or prompt, so that

@@ -11,8 +11,8 @@ import (
 const optionalMembers = "jsonrpc.optional-members"
 
 func init() {
-	register("vary-optional-members", action{judges: []string{optionalMembers}, run: varyOptionalMembers})
-	register("add-unknown-members", action{judges: []string{unknownMembers}, run: addUnknownMembers})
+	register("vary-optional-members", action{judges: []string{optionalMembers}, varies: true, run: varyOptionalMembers})
+	register("add-unknown-members", action{judges: []string{unknownMembers}, varies: true, run: addUnknownMembers})
 }
 
 func varyOptionalMembers(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {

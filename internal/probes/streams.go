@@ -26,7 +26,7 @@ const (
 )
 
 func init() {
-	register("overlap-posts", action{judges: []string{concurrentRequests}, run: overlapPosts})
+	register("overlap-posts", action{judges: []string{concurrentRequests}, varies: true, run: overlapPosts})
 	register("read-answer-stream", action{judges: []string{streamEnds, streamPrimed, streamUnbuffered}, run: readAnswerStream})
 	register("find-answer-stream", action{judges: []string{answersOnStream}, run: findAnswerStream})
 }

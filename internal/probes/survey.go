@@ -79,7 +79,7 @@ func (t *Target) Ping(ctx context.Context, play *script.Play) {
 	defer done()
 	beside.Timeout = min(beside.Timeout, undeclaredWait)
 	reply, _ := beside.Call(ctx, "ping", nil) // a scenario judges ping
-	t.pinged = reply.Result.Exists()
+	t.pinged, t.pingRefused = reply.Result.Exists(), reply.Error.Exists() && !isWithheld(reply)
 }
 
 func (t *Target) harmless() string {
@@ -94,6 +94,9 @@ func (t *Target) harmless() string {
 	}
 	return usual
 }
+
+// servesNothing reports whether even the harmless request is refused, so that a refusal says nothing of how it was sent.
+func (t *Target) servesNothing() bool { return t.pingRefused && len(t.served()) == 0 }
 
 // Lost returns the lists that got no answer, unless all that they show is a server ignoring what it did not declare.
 func (t *Target) Lost() (lost []*Listing) {

@@ -37,6 +37,7 @@ type Target struct {
 	// Official is set when the official suite's fixture set was recognised.
 	Official bool
 
+	pingRefused bool
 	pinged      bool
 	toolsByName map[string]*Tool
 	// fixtures holds the call that serves each purpose.

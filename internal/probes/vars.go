@@ -41,7 +41,7 @@ func (t *Target) Vars(transport wire.Transport, hasSession bool) map[string]gjso
 			official[tool.Name] = json.RawMessage(tool.Definition.Raw)
 		}
 	}
-	return map[string]gjson.Result{
+	vars := map[string]gjson.Result{
 		"revision":  gjson.Parse(encode(t.Revision)),
 		"transport": gjson.Parse(encode(transport)),
 		"harmless":  gjson.Parse(encode(t.Harmless)),
@@ -50,6 +50,10 @@ func (t *Target) Vars(transport wire.Transport, hasSession bool) map[string]gjso
 		"official":  gjson.Parse(encode(official)),
 		"fixtures":  gjson.Parse(encode(t.fixtures)),
 	}
+	if t.servesNothing() {
+		vars["harmless"] = gjson.Result{}
+	}
+	return vars
 }
 
 func (t *Target) callable() []Fixture {

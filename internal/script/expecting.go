@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -164,7 +165,7 @@ func (r *run) endWatches(ctx context.Context) error {
 	if r.scenario.Plays == result.Server {
 		_, _ = r.find(ctx, r.isForbidden, nil)
 		err = ctx.Err()
-	} else if _, err = r.Call(ctx, r.vars["harmless"].String(), nil); err != nil {
+	} else if _, err = r.Call(ctx, cmp.Or(r.vars["harmless"].Str, harmlessMethod(r.Revision)), nil); err != nil {
 		err = r.explain(&step{source: r.watches[0].step.source}, err)
 	}
 	if err == nil {
