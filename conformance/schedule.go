@@ -208,7 +208,9 @@ func (r *serverRun) playOnce(ctx context.Context, scenario *script.Scenario) {
 		r.abandon(&tried.ledger, scenario, err)
 		return
 	}
-	if err := r.playOn(ctx, l, scenario, tried); isLost(err) || r.needsNew(scenario) || scenario.Ends || !l.Alive() {
+	// Only `shared` promises that a user's scenario leaves the connection as it found it.
+	spent := r.needsNew(scenario) || scenario.Ends || scenario.Own && scenario.Connection == script.Alone
+	if err := r.playOn(ctx, l, scenario, tried); isLost(err) || spent || !l.Alive() {
 		l.close(ctx)
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/glob"
 	"github.com/mcp-conform/mcp-conform/internal/hosts"
 	"github.com/mcp-conform/mcp-conform/internal/oauth/signin"
 	"github.com/mcp-conform/mcp-conform/internal/probes"
@@ -235,6 +236,11 @@ func (r *serverRun) result(picked *selection) result.Run {
 	if !picked.ownOnly {
 		run.UncalledNames = r.redactAll(r.known.Uncalled())
 		run.UncalledTools = len(run.UncalledNames)
+		for _, pattern := range r.options.Call {
+			if !slices.ContainsFunc(r.known.Tools, func(tool *probes.Tool) bool { return glob.MatchAny([]string{pattern}, tool.Name) }) {
+				run.Notes = append(run.Notes, "--call "+pattern+" matches no listed tool")
+			}
+		}
 	}
 	run.Hosts, _ = hosts.Judge(run.Surface, r.redactor.Text(r.target.Name), r.options.Hosts) // the names were checked
 	return run

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/fault"
+	"github.com/mcp-conform/mcp-conform/internal/hosts"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 )
 
@@ -26,6 +27,10 @@ func newExplainCommand() *cobra.Command {
 			return spec.Builtin().IDs(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if rule, found := hosts.Rule(args[0]); found {
+				explainHostRule(cmd.OutOrStdout(), rule)
+				return nil
+			}
 			requirement, err := spec.Builtin().Find(args[0])
 			if err != nil {
 				return err
@@ -39,12 +44,23 @@ func newExplainCommand() *cobra.Command {
 	}
 }
 
-func explain(w io.Writer, r *spec.Requirement, faults []*fault.Fault) {
-	line := func(label, text string) {
-		if text != "" {
-			fmt.Fprintf(w, "%-12s%s\n", label, text)
-		}
+func explainHostRule(w io.Writer, rule result.Check) {
+	host, _, _ := strings.Cut(rule.ID, ".")
+	fmt.Fprintf(w, "%s\n%s\n\n", rule.ID, rule.Rule)
+	labelled(w, "Fix", rule.Fix)
+	labelled(w, "Status", string(rule.Status))
+	labelled(w, "Tested with", "--host "+host)
+	labelled(w, "Source", rule.Spec+" (read "+rule.SourceDate+")")
+}
+
+func labelled(w io.Writer, label, text string) {
+	if text != "" {
+		fmt.Fprintf(w, "%-12s%s\n", label, text)
 	}
+}
+
+func explain(w io.Writer, r *spec.Requirement, faults []*fault.Fault) {
+	line := func(label, text string) { labelled(w, label, text) }
 	fmt.Fprintf(w, "%s\n%s\n\n", r.ID, r.Rule)
 	line("Fix", r.Fix)
 	line("Binds", strings.Join(names(r.Roles), ", "))

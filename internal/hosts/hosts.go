@@ -78,6 +78,19 @@ func Judge(surface result.Surface, serverName string, requested []string) ([]res
 	return verdicts, nil
 }
 
+// Rule returns a profile's rule, as the finding that breaking it gives.
+func Rule(id string) (check result.Check, found bool) {
+	for _, p := range profiles() {
+		for _, r := range p.Rules {
+			if check = r.unbroken(p.Name, true); check.ID == id {
+				check.Status, check.Fix = effects[r.Effect], r.Fix
+				return check, true
+			}
+		}
+	}
+	return result.Check{}, false
+}
+
 func (r *rule) unbroken(host string, hasTools bool) result.Check {
 	check := result.Check{ID: host + "." + r.ID, Status: result.Pass, Level: result.Advice, Rule: r.Rule, Spec: r.Source, SourceDate: r.Read}
 	if !hasTools {

@@ -1,6 +1,6 @@
 // Package trials judges clients. A trial starts the client against a mock that does something
 // particular, and holds what the client sends next against what it sends to a plain mock.
-// The trials are data, in scenarios/client; docs/test-a-client.md describes their format.
+// The trials are data, in scenarios/client; docs/extending.md describes their format.
 package trials
 
 import (

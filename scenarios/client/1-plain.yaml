@@ -1,4 +1,4 @@
-# Trials of clients. docs/test-a-client.md describes the format.
+# Trials of clients. docs/extending.md describes the format.
 - name: a plain mock
   announce: tools_call
   mock:
