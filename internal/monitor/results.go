@@ -32,7 +32,11 @@ func judgeResult(request *call, answer *message) {
 		clientResult(request, answer, typeName)
 		return
 	}
-	if answer.stateless() && answer.Result.IsObject() {
+	meta := answer.Result.Get("_meta")
+	if meta.IsObject() {
+		answer.pass("meta.is-object")
+	}
+	if answer.stateless() && answer.Result.IsObject() && (meta.IsObject() || !meta.Exists()) {
 		general := answer.scene
 		general.subject = ""
 		general.check("meta.server-info", answer.Meta(spec.MetaServerInfo).Exists(), "result._meta has no %s", spec.MetaServerInfo)

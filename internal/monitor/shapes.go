@@ -50,6 +50,8 @@ var statelessRules = map[string]string{
 // ruleFor returns the rule that a problem at this path breaks, so that a member missing from every message is one finding.
 func (msg *message) ruleFor(path, general string) string {
 	switch {
+	case path == "result._meta" && msg.from == result.Server && general != shapeRules["SubscriptionsListenResult"]:
+		return "meta.is-object"
 	case !msg.stateless(), general == "tasks.result-shape" && path == "result.ttlMs":
 		return general
 	case msg.from == result.Client && msg.ID.Exists() && (path == "params._meta" || strings.HasPrefix(path, "params._meta.io.modelcontextprotocol/")):

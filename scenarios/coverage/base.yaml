@@ -54,6 +54,7 @@
     - completion.result-shape
     - stateless.discover-result-shape
     - meta.server-info-shape
+    - meta.is-object
   stated:
     - {in: 2024-11-05, at: basic/messages, uncounted: MUST}
     - {in: 2025-03-26.., at: basic#messages, uncounted: MUST}

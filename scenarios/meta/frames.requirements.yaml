@@ -1,3 +1,10 @@
+- id: meta.is-object
+  level: MUST
+  rule: A result's _meta, if it has one, is an object.
+  fix: Leave _meta out when there is nothing to put in it. null is not the same as absent.
+  spec: basic#schema
+  unneeded: it sent no _meta in a result
+
 - id: meta.key-format
   roles: [server, client]
   level: {2025-06-18..: MUST}
