@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 	"github.com/mcp-conform/mcp-conform/mockclient"
@@ -18,43 +19,52 @@ const crossingWait = time.Second
 // separateSessions finds an HTTP+SSE server that sends one session's answers to another, as one
 // with a single transport object does. That is one finding, and from then on it gets one session at a time.
 func (s *serverTest) separateSessions(ctx context.Context, r *serverRun) {
-	s.pool.drain(ctx) // nothing that is judged may overhear
-	stray := r.overhear(ctx)
-	if stray == nil {
+	older := s.pool.take(func(l *link) bool { return l.run == r })
+	if older == nil {
 		return
 	}
-	s.pool.setLimit(1)
-	s.common.Violate("jsonrpc.response-id-matches", verdict.Finding{
-		Message:  "with two sessions open, the answer to one's request came on the other's stream. Keep a transport for each session",
-		Observed: "another session's answer", Evidence: []*wire.Event{stray},
-	})
+	stray, answered := r.overhear(ctx, older.Client)
+	if stray != nil {
+		s.pool.setLimit(1)
+		s.common.Violate("jsonrpc.response-id-matches", verdict.Finding{
+			Message:  "an answer came on the stream of another session than the one that asked: keep a transport for each",
+			Evidence: []*wire.Event{stray},
+		})
+	}
+	if stray != nil && !answered {
+		older.close(ctx) // the newer has taken its place
+	} else {
+		s.pool.rest(older)
+	}
 }
 
-// overhear opens two sessions, does the handshake on the older, and returns an answer that reached the newer.
-func (r *serverRun) overhear(ctx context.Context) *wire.Event {
-	ctx, cancel := wire.WithTimeout(ctx, r.options.Timeout)
+// overhear opens a newer session and pings on the older. It returns the answer if the newer heard it.
+func (r *serverRun) overhear(ctx context.Context, older *mockclient.Client) (stray *wire.Event, answered bool) {
+	const olderID = "mcp-conform-older"
+	var heard atomic.Pointer[wire.Event]
+	dialling, cancel := wire.WithTimeout(ctx, r.options.Timeout)
 	defer cancel()
-	var stray atomic.Pointer[wire.Event]
-	var clients [2]*mockclient.Client
-	for i := range clients {
-		trace := r.tracer.connection(fmt.Sprint(r.revision, " ", r.transport))
-		client, err := mockclient.Dial(ctx, r.endpoint.dialer(r.transport), mockclient.Options{
-			Revision: r.revision, Transport: r.transport, Tap: func(event *wire.Event) {
-				if trace(event); i == 1 && event.From == result.Server && event.JSON().Get("result.serverInfo").Exists() {
-					stray.Store(event)
-					cancel()
-				}
-			},
-		})
-		if err != nil {
-			return nil // the scenarios will meet that too
-		}
-		defer client.Close()
-		clients[i] = client
+	trace := r.tracer.connection(fmt.Sprint(r.revision, " ", r.transport))
+	newer, err := mockclient.Dial(dialling, r.endpoint.dialer(r.transport), mockclient.Options{
+		Revision: r.revision, Transport: r.transport, Tap: func(event *wire.Event) {
+			if trace(event); event.From == result.Server && event.JSON().Get("id").Str == olderID {
+				heard.Store(event)
+			}
+		},
+	})
+	if err != nil {
+		return nil, false // the scenarios will meet that too
 	}
-	_, _ = clients[0].Open(ctx, 0) // its answer is judged elsewhere
-	// The newer session's own round trip comes after anything that was sent to it before.
-	peer := clients[1].Join(mockclient.Part{})
-	_, _ = peer.Play(crossingWait).Call(ctx, "ping", nil)
-	return stray.Load()
+	defer newer.Close()
+	answered = pings(ctx, older, olderID)
+	pings(ctx, newer, "mcp-conform-newer") // its own answer comes after whatever else it was sent
+	return heard.Load(), answered
+}
+
+func pings(ctx context.Context, client *mockclient.Client, id string) (answered bool) {
+	peer := client.Join(mockclient.Part{})
+	defer peer.Leave()
+	body := fmt.Appendf(nil, `{"id":%q,"method":"ping"}`, id)
+	reply, _ := peer.Play(crossingWait).Exchange(wire.WithClock(ctx), script.Outgoing{Outgoing: wire.Outgoing{Body: body}})
+	return reply.Answer != nil
 }

@@ -23,6 +23,11 @@ func (r *serverRun) survey(ctx context.Context) (*link, error) {
 		l.close(ctx)
 		r.listApart(ctx, lost)
 		if l, err = r.connect(ctx, r.pool, nil); err != nil {
+			for _, listing := range r.known.Lost() {
+				if listing.Declared {
+					gapIn(r.ledger, listing.Err) // no scenario will be played to say so
+				}
+			}
 			return nil, err
 		}
 		r.outside(ctx, l, r.known.Ping)

@@ -27,6 +27,8 @@ type Env struct {
 	// Timeout bounds the wait for one answer. Zero is no limit.
 	Timeout   time.Duration
 	Throttled Throttled
+	// ExitAllowance is added to a step's own limit on the wait for a process to end, which a busy machine slows as it does a start.
+	ExitAllowance time.Duration
 	// Vars are the variables that a scenario starts with, by first name. They are not changed.
 	Vars    map[string]gjson.Result
 	Actions map[string]Action

@@ -202,6 +202,9 @@ func (r *run) close(ctx context.Context, s *step) error {
 		return &Inapplicable{"it is for the stdio transport"}
 	}
 	closer.CloseInput()
+	if r.limit > 0 {
+		r.limit += r.ExitAllowance
+	}
 	if err := r.wait(ctx, func() bool { return r.closed != nil }, func(context.Context) {}); err != nil {
 		if errors.Is(err, ErrTimeout) && r.scenario.Connection != Alone {
 			// No other scenario has used the process, so a second wait would confirm nothing.

@@ -1,0 +1,145 @@
+//go:build unix
+
+package stress
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+const (
+	unopened   = "lifecycle.initialize-answered"
+	unanswered = "jsonrpc.request-answered"
+	pastLimit  = "transport.within-limits"
+	small      = "testdata/small.yaml"
+)
+
+var (
+	transports = []string{"stdio", "http"}
+	// An act that ends at a limit, and not at the timeout, is given all the time that a busy machine needs.
+	brief, ample = []string{"--timeout", "2s", "--start-timeout", "2s"}, []string{"--timeout", "1m"}
+)
+
+// misdeeds gives, for each act, the words that explain it and the rules that it may break besides costing an answer.
+var misdeeds = []struct {
+	act     string
+	flags   []string
+	says    string
+	besides []string
+}{
+	{"hang", brief, "nothing came within 2s", nil},
+	{"drip", brief, "nothing came within 2s", nil},
+	{"stall", brief, "no answer", []string{pastLimit}},
+	{"endless-line", ample, "past the limit of", []string{pastLimit}},
+	{"endless-event", ample, "past the limit of", []string{pastLimit, "stdio.stdout-only-messages"}},
+	{"notifications", ample, "a flood of output", []string{pastLimit}},
+	{"large-notifications", ample, "a flood of output", []string{pastLimit}},
+	{"requests", brief, "no answer", []string{pastLimit, "http.notification-accepted"}},
+	{"nest", ample, "10000 levels", []string{pastLimit}},
+	{"batch", ample, "in a batch", []string{pastLimit}},
+}
+
+func TestMisbehavingServers(t *testing.T) {
+	stages := []string{"start", "handshake", "list", "call"}
+	for i, deed := range misdeeds {
+		for j, stage := range stages {
+			for k, transport := range transports {
+				// Each act meets each stage and each transport, but not every pair of them.
+				if (i+j+k)%2 == 1 || testing.Short() && j != i%len(stages) {
+					continue
+				}
+				t.Run(deed.act+"/"+stage+"/"+transport, func(t *testing.T) {
+					t.Parallel()
+					flags := append([]string{"--spec", "2025-11-25"}, deed.flags...)
+					got := testServer(t, transport, flags, "-mock", small, "-act", deed.act, "-at", stage)
+					want := map[bool]string{true: unopened, false: unanswered}[stage == "start"]
+					g := NewWithT(t)
+					g.Expect(got.findings()).To(And(ContainElement(want), HaveEach(BeElementOf(append(slices.Clone(deed.besides), want)))), got.output)
+					g.Expect(got.output).To(ContainSubstring(deed.says))
+					g.Expect(got.code).To(Equal(1))
+					g.Expect(got.resident).To(BeNumerically("<", mostResident))
+				})
+			}
+		}
+	}
+}
+
+func TestOtherMisbehaviour(t *testing.T) {
+	for _, c := range []struct {
+		transport, conduct string
+		code               int
+		findings           []string
+	}{
+		{"stdio", "-act pages -at list", 0, []string{"pagination.ends"}},
+		{"http", "-act large-pages -at list", 0, []string{"pagination.ends"}},
+		{"stdio", "-act items -at list", 1, []string{unanswered, pastLimit}},
+		{"stdio", "-act exit -at start", 2, nil},
+		{"stdio", "-act exit -at handshake", 1, []string{unanswered}},
+		{"stdio", "-act exit -at list", 1, []string{unanswered}},
+		{"http", "-act exit -at handshake", 1, []string{unanswered}},
+		{"http", "-act exit -at call", 1, []string{unanswered}},
+		{"http", "-act ignore -at handshake", 1, []string{unanswered}},
+		{"http", "-act ignore -at call", 1, []string{unanswered}},
+		{"stdio", "-stubborn", 0, []string{"stdio.exits-on-eof"}},
+		{"http", "-stubborn", 0, nil},
+	} {
+		t.Run(c.transport+" "+c.conduct, func(t *testing.T) {
+			t.Parallel()
+			got, g := testServer(t, c.transport, nil, append(strings.Fields(c.conduct), "-mock", small)...), NewWithT(t)
+			g.Expect(got.findings()).To(ConsistOf(c.findings), got.output)
+			g.Expect(got.code).To(Equal(c.code))
+			g.Expect(got.resident).To(BeNumerically("<", mostResident))
+		})
+	}
+}
+
+func TestSchemasThatWouldNeverEnd(t *testing.T) {
+	t.Parallel()
+	got, g := testServer(t, "stdio", []string{"-v"}, "-mock", "testdata/schemas.yaml"), NewWithT(t)
+	g.Expect(got.code).To(BeElementOf(0, 1))
+	g.Expect(got.findings()).To(HaveEach(HavePrefix("tools.")), got.output)
+	g.Expect(got.resident).To(BeNumerically("<", mostResident))
+}
+
+func TestMisbehavingClients(t *testing.T) {
+	for i, deed := range misdeeds {
+		for j, stage := range []string{"start", "handshake"} {
+			transport := transports[(i+j)%2]
+			if testing.Short() && i%2 != j {
+				continue
+			}
+			t.Run(deed.act+"/"+stage+"/"+transport, func(t *testing.T) {
+				t.Parallel()
+				arguments := append([]string{"client", "--spec", "2025-11-25", "--transport", transport}, brief...)
+				got, g := test(t, arguments, []string{"-client", "-stubborn", "-act", deed.act, "-at", stage}), NewWithT(t)
+				g.Expect(len(got.findings())).To(BeNumerically("<=", 3), got.output)
+				g.Expect(got.resident).To(BeNumerically("<", mostResident))
+			})
+		}
+	}
+}
+
+func TestFullDiskSparesEarlierFiles(t *testing.T) {
+	t.Parallel()
+	const baseline = "# Accepted findings.\n"
+	for flags, name := range map[string]string{
+		"--report json=%s": "report.json", "--report html=%s": "report.html", "--update-baseline --baseline %s": "baseline.yaml",
+	} {
+		g, path := NewWithT(t), filepath.Join(t.TempDir(), name)
+		g.Expect(os.WriteFile(path, []byte(baseline), 0o600)).To(Succeed())
+		line := `ulimit -f 0; "$0" run ` + fmt.Sprintf(flags, `"$1"`) + ` -- "$0" mock --fault jsonrpc.method-not-found`
+		command := exec.Command("sh", "-c", line, tester, path)
+		output, _ := command.CombinedOutput()
+		g.Expect(string(output)).To(And(ContainSubstring(name), ContainSubstring("file too large")))
+		g.Expect(command.ProcessState.ExitCode()).To(Equal(2))
+		g.Expect(os.ReadFile(path)).To(BeEquivalentTo(baseline))
+		g.Expect(os.ReadDir(filepath.Dir(path))).To(HaveLen(1))
+	}
+}
