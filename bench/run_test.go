@@ -32,9 +32,10 @@ func fieldPath(b *testing.B, elements ...string) string {
 	return filepath.Join(append([]string{dir}, elements...)...)
 }
 
-// timings are the wall times of one command, and its largest resident size.
+// timings are the wall times of one command, its processor time in all, and its largest resident size.
 type timings struct {
 	walls []time.Duration
+	cpu   time.Duration
 	peak  float64
 }
 
@@ -48,7 +49,12 @@ func (t *timings) run(b *testing.B, argv ...string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) || !bytes.Contains(output, []byte("passed")) {
 		b.Fatalf("%v: %v\n%s", argv, err, output)
 	}
-	if usage, ok := command.ProcessState.SysUsage().(*syscall.Rusage); ok {
+	t.count(command.ProcessState)
+}
+
+func (t *timings) count(state *os.ProcessState) {
+	t.cpu += state.UserTime() + state.SystemTime()
+	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
 		megabytes := float64(usage.Maxrss) / 1024
 		if runtime.GOOS == "darwin" {
 			megabytes /= 1024
@@ -62,6 +68,15 @@ func (t *timings) medianMs() float64 {
 	return t.walls[len(t.walls)/2].Seconds() * 1000
 }
 
+// serveAt starts a server that listens on a port until the benchmark ends, and returns its URL.
+func serveAt(b *testing.B, port string, argv ...string) string {
+	url := "http://127.0.0.1:" + port + "/mcp"
+	server, err := wire.Launch(b.Context(), process.Command{Argv: argv}, url, time.Minute, io.Discard)
+	NewWithT(b).Expect(err).NotTo(HaveOccurred())
+	b.Cleanup(func() { server.Kill() })
+	return url
+}
+
 // BenchmarkAgainstOfficialSuite runs both suites in turns on one Go SDK everything-server over HTTP.
 func BenchmarkAgainstOfficialSuite(b *testing.B) {
 	tool := mockCommand(b)[0]
@@ -69,11 +84,7 @@ func BenchmarkAgainstOfficialSuite(b *testing.B) {
 		b.Run(era[0], func(b *testing.B) {
 			port, err := freeport.Find()
 			NewWithT(b).Expect(err).NotTo(HaveOccurred())
-			url := "http://127.0.0.1:" + port + "/mcp"
-			command := process.Command{Argv: []string{fieldPath(b, "go", "everything-server"), "-http", "127.0.0.1:" + port, era[1]}}
-			server, err := wire.Launch(b.Context(), command, url, time.Minute, io.Discard)
-			NewWithT(b).Expect(err).NotTo(HaveOccurred())
-			defer server.Kill()
+			url := serveAt(b, port, fieldPath(b, "go", "everything-server"), "-http", "127.0.0.1:"+port, era[1])
 			var ours, theirs timings
 			for b.Loop() {
 				ours.run(b, tool, "run", "--spec", era[0], "--url", url)

@@ -53,6 +53,9 @@ func (r *serverRun) dial(ctx context.Context, place *pool, capabilities json.Raw
 		}
 		return nil, errGivenUp
 	}
+	if r.crossed {
+		time.Sleep(crossedPause)
+	}
 	return r.attach(ctx, &redialer{Dialer: r.endpoint.dialer(r.transport)}, place, capabilities)
 }
 

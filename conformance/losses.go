@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// mostStrikes is how many scenarios may fail on a method that is never answered before the method is given up.
-	mostStrikes = 3
+	// A method is given up once so many scenarios have had no answer to it, and so many of them failed, while none had one.
+	mostStuck, mostFailed = 3, 2
 	// mostFailedOpenings is how many new connections in a row may go unanswered before the server is given up.
 	mostFailedOpenings = 2
 )
@@ -28,7 +28,7 @@ var (
 type losses struct {
 	mutex    sync.Mutex
 	answered map[string]bool
-	strikes  map[string]int
+	givenUp  map[string]bool
 	held     []*attempt
 	// asking lists the attempts that have asked for each method while it had no answer.
 	asking map[string][]*attempt
@@ -49,8 +49,10 @@ type attempt struct {
 	stuckOn string
 }
 
+func (a *attempt) isClean() bool { return len(a.ledger.Violated()) == 0 }
+
 func newLosses() *losses {
-	return &losses{answered: map[string]bool{}, strikes: map[string]int{}, asking: map[string][]*attempt{}}
+	return &losses{answered: map[string]bool{}, givenUp: map[string]bool{}, asking: map[string][]*attempt{}}
 }
 
 func (l *losses) noteAnswer(method string) {
@@ -63,7 +65,7 @@ func (l *losses) noteAnswer(method string) {
 func (l *losses) giveUp(method string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.strikes[method] = mostStrikes
+	l.givenUp[method] = true
 }
 
 // ask notes an attempt's request, or refuses it.
@@ -73,7 +75,7 @@ func (l *losses) ask(a *attempt, method string) error {
 	if spec.IsMethod(method) {
 		a.asked = append(slices.DeleteFunc(a.asked, func(earlier string) bool { return earlier == method }), method)
 	}
-	if l.strikes[method] >= mostStrikes {
+	if l.givenUp[method] {
 		return errGivenUp
 	}
 	if !l.answered[method] {
@@ -88,14 +90,16 @@ func (l *losses) hold(a *attempt) {
 	defer l.mutex.Unlock()
 	l.held = append(l.held, a)
 	for _, method := range a.asked {
-		if !l.answered[method] || l.strikes[method] >= mostStrikes {
+		if !l.answered[method] || l.givenUp[method] {
 			a.stuckOn = method
 		}
 	}
-	if a.stuckOn == "" || len(a.ledger.Violated()) == 0 {
+	if a.stuckOn == "" {
 		return
 	}
-	if l.strikes[a.stuckOn]++; l.strikes[a.stuckOn] == mostStrikes {
+	stuck := slices.DeleteFunc(slices.Clone(l.held), func(other *attempt) bool { return other.stuckOn != a.stuckOn })
+	if len(stuck) >= mostStuck && len(slices.DeleteFunc(stuck, (*attempt).isClean)) >= mostFailed {
+		l.givenUp[a.stuckOn] = true
 		for _, waiting := range l.asking[a.stuckOn] {
 			waiting.cancel()
 		}
@@ -139,7 +143,7 @@ func (r *serverRun) settle(ctx context.Context) {
 		switch {
 		case losses.outage != nil && (a.lost || a.stuckOn != ""):
 			a.ledger.Withdraw(unansweredGap)
-		case losses.strikes[a.stuckOn] >= mostStrikes:
+		case losses.givenUp[a.stuckOn]:
 			if first := a.ledger.Withdraw(unansweredGap); first != nil {
 				r.ledger.Violate(script.RequestAnswered, verdict.Finding{
 					Message: "no request for " + a.stuckOn + " got an answer. For one: " + first.Message,

@@ -240,7 +240,7 @@ func (r *serverRun) linkFor(ctx context.Context, scenario *script.Scenario) (*li
 func (r *serverRun) env(ledger *verdict.Ledger) *script.Env {
 	return &script.Env{
 		Revision: r.revision, Transport: r.transport, Ledger: ledger,
-		Timeout: r.options.Timeout, ExitAllowance: r.startAllowance().Truncate(time.Second), Vars: r.vars, Actions: r.actions,
+		Timeout: r.options.Timeout, ExitAllowance: min(r.startAllowance().Truncate(time.Second), r.options.Timeout), Vars: r.vars, Actions: r.actions,
 	}
 }
 

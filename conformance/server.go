@@ -53,9 +53,11 @@ func loadSuite(wanted func(path string) bool, options script.LoadOptions) []*scr
 // serverTest is one call of Run.
 type serverTest struct {
 	*reporter
-	wanted   []wantedRevision
-	own      []*script.Scenario
-	policy   probes.Policy
+	wanted []wantedRevision
+	own    []*script.Scenario
+	policy probes.Policy
+	// crossed is set, before any scenario is played, if the server does not keep sessions apart.
+	crossed  bool
 	turns    *probes.Turns
 	picked   func() (*selection, error)
 	endpoint *endpoint

@@ -16,6 +16,9 @@ import (
 // crossingWait bounds the wait for an answer that tells whether sessions are kept apart.
 const crossingWait = time.Second
 
+// crossedPause lets such a server see one session end before the next begins, or it drops both.
+const crossedPause = 100 * time.Millisecond
+
 // separateSessions finds an HTTP+SSE server that sends one session's answers to another, as one
 // with a single transport object does. That is one finding, and from then on it gets one session at a time.
 func (s *serverTest) separateSessions(ctx context.Context, r *serverRun) {
@@ -25,6 +28,7 @@ func (s *serverTest) separateSessions(ctx context.Context, r *serverRun) {
 	}
 	stray, answered := r.overhear(ctx, older.Client)
 	if stray != nil {
+		s.crossed = true
 		s.pool.setLimit(1)
 		s.common.Violate("jsonrpc.response-id-matches", verdict.Finding{
 			Message:  "an answer came on the stream of another session than the one that asked: keep a transport for each",

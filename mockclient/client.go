@@ -165,6 +165,9 @@ func (c *Client) beginsSession(exchange *wire.Exchange) bool {
 
 // settle notes an answer, and returns the peer that asked for it.
 func (c *Client) settle(message *wire.Message) *Peer {
+	if message.Method == "notifications/subscriptions/acknowledged" {
+		c.options.Answered("subscriptions/listen")
+	}
 	if !message.IsResponse() {
 		return nil
 	}

@@ -10,8 +10,11 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
-// mostQueued bounds the frames that wait for a scenario. Beyond it, only answers are kept.
-const mostQueued = 4096
+// These bound the frames that wait for a scenario. Beyond them, only answers are kept.
+const (
+	mostQueued      = 4096
+	mostQueuedBytes = 16 << 20
+)
 
 // Part says how one scenario uses a connection.
 type Part struct {
@@ -30,9 +33,10 @@ type Peer struct {
 	Part
 	client *Client
 	// relays is set on the peer that holds the GET stream, whose frames are everybody's.
-	relays bool
-	queue  []*wire.Event // guarded by the client's mutex
-	wake   chan struct{}
+	relays      bool
+	queue       []*wire.Event // guarded by the client's mutex
+	queuedBytes int
+	wake        chan struct{}
 }
 
 // Join adds a scenario to the connection.
@@ -105,10 +109,10 @@ func (p *Peer) claim(event *wire.Event) {
 func (p *Peer) deliver(event *wire.Event) {
 	droppable := (event.Kind == wire.Frame || event.Kind == wire.Signal) &&
 		!slices.ContainsFunc(event.Messages(), (*wire.Message).IsResponse)
-	if !p.client.peers[p] || len(p.queue) >= mostQueued && droppable {
+	if !p.client.peers[p] || (len(p.queue) >= mostQueued || p.queuedBytes >= mostQueuedBytes) && droppable {
 		return
 	}
-	p.queue = append(p.queue, event)
+	p.queue, p.queuedBytes = append(p.queue, event), p.queuedBytes+len(event.Raw)
 	select {
 	case p.wake <- struct{}{}:
 	default:
@@ -136,7 +140,7 @@ func (p *Peer) take() *wire.Event {
 		return p.client.closed
 	}
 	event := p.queue[0]
-	p.queue[0], p.queue = nil, p.queue[1:]
+	p.queue[0], p.queue, p.queuedBytes = nil, p.queue[1:], p.queuedBytes-len(event.Raw)
 	return event
 }
 

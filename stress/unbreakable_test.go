@@ -40,7 +40,7 @@ var misdeeds = []struct {
 	{"endless-line", ample, "past the limit of", []string{pastLimit}},
 	{"endless-event", ample, "past the limit of", []string{pastLimit, "stdio.stdout-only-messages"}},
 	{"notifications", ample, "a flood of output", []string{pastLimit}},
-	{"large-notifications", ample, "a flood of output", []string{pastLimit}},
+	{"large-notifications", brief, "no answer", []string{pastLimit}},
 	{"requests", brief, "no answer", []string{pastLimit, "http.notification-accepted"}},
 	{"nest", ample, "10000 levels", []string{pastLimit}},
 	{"batch", ample, "in a batch", []string{pastLimit}},

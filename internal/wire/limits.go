@@ -24,7 +24,7 @@ const (
 	MinFrameRate = 1 << 10
 	// MaxBurstFrames and MaxBurstBytes bound what may arrive on a connection while we send nothing but answers.
 	MaxBurstFrames = 20_000
-	MaxBurstBytes  = 256 << 20
+	MaxBurstBytes  = 128 << 20
 	// MaxQueuedBytes bounds what waits to be written to a server that has stopped reading.
 	MaxQueuedBytes = 64 << 20
 	// MaxStderrBytes and MaxStderrLines bound the stderr that is tapped. The rest is read and

@@ -42,7 +42,7 @@ func isRefused(message gjson.Result) bool {
 }
 
 func refuse(s *stream) {
-	answer := `"error":{"code":-32000,"message":"Rate limit exceeded"}`
+	answer := `"error":{"code":1000,"message":"Rate limit exceeded"}`
 	if *limited == "tool-error" {
 		answer = resultHead + `"isError":true,"content":[{"type":"text","text":"Too many requests, slow down"}]}`
 	}
