@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -21,6 +22,9 @@ import (
 
 // interrupted is the exit code that shells give a command ended by Ctrl-C.
 const interrupted = 130
+
+// softMemoryLimit has the garbage of large inputs collected before it doubles our size.
+const softMemoryLimit = 150 << 20
 
 // exitCode is an error that ends the program with that code, and prints nothing.
 type exitCode int
@@ -35,6 +39,9 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	log.SetOutput(io.Discard) // net/http would print a target's stray bytes there, unredacted
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

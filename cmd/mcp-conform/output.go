@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -20,9 +19,6 @@ import (
 )
 
 const stdoutPath = "-"
-
-// softMemoryLimit has the garbage of a target's large frames collected before it doubles our size.
-const softMemoryLimit = 150 << 20
 
 // outputFlags say where a report goes, and what fails the command.
 type outputFlags struct {
@@ -67,9 +63,6 @@ func (o *outputFlags) judge(cmd *cobra.Command, options *conformance.Options, te
 		}
 		defer file.Close()
 		options.Trace = file
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	meter := startProgress(cmd.ErrOrStderr(), o.trace == stdoutPath)
 	options.Progress = meter.update

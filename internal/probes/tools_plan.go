@@ -97,8 +97,8 @@ func (t *Target) toolsWhere(chosen func(*Tool) bool) []*Tool {
 
 // skipUnprovokable records the checks that no permission would let us provoke.
 func skipUnprovokable(t *Target, env *script.Env) {
-	anyCase := func(holds func(*toolCase) bool) bool {
-		return slices.ContainsFunc(t.Tools, func(tool *Tool) bool {
+	anyCase := func(tools []*Tool, holds func(*toolCase) bool) bool {
+		return slices.ContainsFunc(tools, func(tool *Tool) bool {
 			c, err := newToolCase(tool, env.Revision)
 			return err == nil && holds(c)
 		})
@@ -116,9 +116,11 @@ func skipUnprovokable(t *Target, env *script.Env) {
 		}
 	}
 	skipUnless(len(t.Tools) > 0, "the server lists no tools", validCallServed)
-	skipUnless(anyCase(func(c *toolCase) bool { _, err := c.schema.Counterexample(); return err == nil }),
+	skipUnless(anyCase(t.Tools, func(c *toolCase) bool { _, err := c.schema.Counterexample(); return err == nil }),
 		"no tool's schema has a rule that is plain to break", argumentsValidated)
-	skipUnless(anyCase((*toolCase).needsNoArguments), "no tool can be called without arguments", argumentsOptional)
+	// Generating a call for each of thousands of tools would double a run's time and memory.
+	undemanding := t.toolsWhere(func(tool *Tool) bool { return !tool.Definition.Get("inputSchema.required.0").Exists() })
+	skipUnless(anyCase(undemanding, (*toolCase).needsNoArguments), "no tool can be called without arguments", argumentsOptional)
 	skipUnless(slices.ContainsFunc(t.Tools, func(tool *Tool) bool { return tool.Definition.Get("outputSchema").IsObject() }),
 		"no tool has an output schema", outputMatchesSchema)
 	skipUnless(len(mirrored) > 0, "no tool has a valid x-mcp-header annotation", paramHeaderMatches, paramHeaderAccepted)

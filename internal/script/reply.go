@@ -43,14 +43,6 @@ func (r *Reply) Observed() string {
 	return cmp.Or(strings.Join(parts, ", "), "no answer")
 }
 
-// IsRateLimit reports whether a JSON-RPC error is about our rate, which says nothing of the request.
-// No code is set aside for that, so it goes by the words that limiters use.
-func IsRateLimit(failure gjson.Result) bool {
-	text := strings.ToLower(failure.Get("message").Str)
-	return failure.Get("code").Int() == http.StatusTooManyRequests ||
-		strings.Contains(text, "rate limit") || strings.Contains(text, "too many requests")
-}
-
 // Garbled returns the gap to record if the answer's place holds a body that is not JSON or too large, or nil.
 // That is the monitor's finding, and says nothing of the request.
 func (r *Reply) Garbled() *verdict.Gap {

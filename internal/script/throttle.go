@@ -28,6 +28,8 @@ const (
 	AskAgain
 )
 
+const longestComplaint = 1000
+
 var (
 	errThrottled = &Untestable{verdict.Gap{Why: "the server is limiting our rate"}}
 
@@ -37,17 +39,18 @@ var (
 	})
 )
 
+// IsRateLimit reports whether a JSON-RPC error is about our rate, which says nothing of the request.
+func IsRateLimit(failure gjson.Result) bool {
+	code := failure.Get("code").Int()
+	return code == http.StatusTooManyRequests || code != spec.MethodNotFound && code != spec.InvalidParams && speaksOfRate(failure.Get("message").Str)
+}
+
 func isThrottled(answer *wire.Message) bool {
-	const longestComplaint = 500
-	complaint := answer.Error.Get("message").Str
-	switch code := answer.Error.Get("code").Int(); {
-	case code == http.StatusTooManyRequests:
-		return true
-	case code == spec.MethodNotFound || code == spec.InvalidParams:
-		return false
-	case len(answer.Result.Raw) < 2*longestComplaint && answer.Result.Get("isError").Type == gjson.True:
-		complaint = answer.Result.Get("content.0.text").Str
-	}
+	return IsRateLimit(answer.Error) ||
+		len(answer.Result.Raw) < longestComplaint && answer.Result.Get("isError").Bool() && speaksOfRate(answer.Result.Get("content.0.text").Str)
+}
+
+func speaksOfRate(complaint string) bool {
 	return complaint != "" && len(complaint) < longestComplaint && throttleWords().MatchString(complaint)
 }
 

@@ -1,0 +1,94 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/mcp-conform/mcp-conform/conformance"
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/wire"
+	"github.com/mcp-conform/mcp-conform/mockserver"
+)
+
+// lateInput is the input of a process that reads nothing until it has started.
+type lateInput struct {
+	io.WriteCloser
+	ready time.Time
+}
+
+func (l lateInput) Write(data []byte) (int, error) {
+	time.Sleep(time.Until(l.ready))
+	return l.WriteCloser.Write(data)
+}
+
+func verdictsOf(report *result.Report) (verdicts []string) {
+	for _, run := range report.Runs {
+		for _, check := range run.Checks {
+			verdicts = append(verdicts, fmt.Sprintln(run.Revision, check.ID, check.Status, check.Subjects, check.Observed))
+		}
+	}
+	return verdicts
+}
+
+func TestSlowStartChangesNoVerdict(t *testing.T) {
+	g := NewWithT(t)
+	startingIn := func(delay time.Duration) (verdicts []string) {
+		withoutWaiting(t, func(ctx context.Context) {
+			report, err := conformance.Run(ctx, conformance.Target{Pipes: func(context.Context) (io.ReadCloser, io.WriteCloser, error) {
+				server, err := mockserver.New(mockserver.Options{})
+				if err != nil {
+					return nil, nil, err
+				}
+				time.AfterFunc(30*time.Minute, server.Close)
+				stdout, stdin := server.Pipes()
+				return stdout, lateInput{stdin, time.Now().Add(delay)}, nil
+			}}, conformance.Options{})
+			g.Expect(err).NotTo(HaveOccurred())
+			verdicts = verdictsOf(report)
+		})
+		return verdicts
+	}
+	g.Expect(startingIn(20 * time.Second)).To(Equal(startingIn(0)))
+}
+
+// By the virtual clock, a run's time is the sum of its waits alone.
+func TestSilenceCostsFewTimeouts(t *testing.T) {
+	const timeout = time.Minute
+	for _, c := range []struct {
+		methods, finding string
+		timeouts         time.Duration
+	}{
+		{`{$regex: "."}`, "lifecycle.initialize-answered", 1},
+		{`{$not: {$oneOf: [initialize, server/discover]}}`, "jsonrpc.request-answered", 2},
+		{"tools/list", "jsonrpc.request-answered", 2},
+		{"tools/call", "jsonrpc.request-answered", 2},
+		{"prompts/get", "jsonrpc.request-answered", 2},
+	} {
+		for _, transport := range []wire.Transport{wire.Stdio, wire.HTTP} {
+			t.Run(c.methods+","+string(transport), func(t *testing.T) {
+				g := NewWithT(t)
+				mute := readFault(t, `{on: {request: {method: `+c.methods+`}}, drop: true}`)
+				definition, err := mockserver.Default().With(mute)
+				g.Expect(err).NotTo(HaveOccurred())
+				r := &serverRun{trial: &trial{ground: ground{transport: transport}}, mock: mockserver.Options{Definition: definition}}
+				r.options = conformance.Options{Timeout: timeout}
+				withoutWaiting(t, func(ctx context.Context) {
+					began := time.Now()
+					report, err := r.inProcess(ctx)
+					g.Expect(err).NotTo(HaveOccurred())
+					g.Expect(time.Since(began)).To(BeNumerically("<", c.timeouts*timeout+timeout/2))
+					for _, run := range report.Runs {
+						findings := slices.DeleteFunc(run.Checks, func(check result.Check) bool { return !check.Status.IsFinding() })
+						g.Expect(findings).To(ConsistOf(HaveField("ID", c.finding)))
+					}
+				})
+			})
+		}
+	}
+}
