@@ -67,7 +67,8 @@ func (r *serverRun) attach(ctx context.Context, dialer *redialer, place *pool, c
 	ctx, cancel := wire.WithTimeout(wire.WithClock(ctx), r.startLimit())
 	defer cancel()
 	client, err := mockclient.Dial(ctx, dialer, mockclient.Options{
-		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema, Answered: r.losses.noteAnswer,
+		Revision: r.revision, Transport: r.transport, Capabilities: capabilities, InputSchema: r.inputSchema,
+		Answered: r.losses.noteAnswer, Unheeded: &r.losses.unheeded,
 		Tap: func(event *wire.Event) {
 			trace(event)
 			l.noteRefusal(event)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -26,6 +27,8 @@ var (
 // losses tells a method that is never answered, or a server that has stopped, from the many
 // scenarios that it fails. Either is then one finding, and costs no more waits.
 type losses struct {
+	unheeded atomic.Bool
+
 	mutex    sync.Mutex
 	answered map[string]bool
 	givenUp  map[string]bool

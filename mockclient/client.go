@@ -3,10 +3,12 @@
 package mockclient
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -29,6 +31,9 @@ type Options struct {
 	InputSchema func(tool string) gjson.Result
 	// Tap sees every event before any scenario does.
 	Tap wire.Tap
+	// Unheeded, if set, is shared by a server's connections. Once one has waited in vain for
+	// notifications/initialized to be accepted, the others do not.
+	Unheeded *atomic.Bool
 	// Answered, if set, is told the method of each request that gets an answer, or a refusal in HTTP's terms.
 	Answered func(method string)
 }
@@ -65,6 +70,7 @@ func Dial(ctx context.Context, dialer wire.Dialer, options Options) (*Client, er
 	if options.Capabilities == nil {
 		options.Capabilities = DefaultCapabilities(options.Revision)
 	}
+	options.Unheeded = cmp.Or(options.Unheeded, &atomic.Bool{})
 	if options.Answered == nil {
 		options.Answered = func(string) {}
 	}

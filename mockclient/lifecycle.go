@@ -39,7 +39,10 @@ func (c *Client) Open(ctx context.Context, timeout time.Duration) (*script.Reply
 	sent, err := peer.Send(ctx, message(`{"method":"notifications/initialized"}`))
 	if err == nil && sent.HTTP != nil {
 		// Over HTTP, the next request could overtake the notification.
-		peer.awaitHead(ctx, sent, timeout)
+		if c.options.Unheeded.Load() {
+			timeout = headWait
+		}
+		c.options.Unheeded.Store(!peer.awaitHead(ctx, sent, timeout))
 	}
 	return reply, ctx.Err()
 }
@@ -87,8 +90,9 @@ func (c *Client) listen(ctx context.Context) {
 }
 
 // awaitHead waits for the status of an exchange, whatever it is: the monitor judges it.
-func (p *Peer) awaitHead(ctx context.Context, sent *wire.Event, timeout time.Duration) {
-	_, _ = p.Play(timeout).Await(ctx, func(event *wire.Event) bool { return event.HTTP == sent.HTTP })
+func (p *Peer) awaitHead(ctx context.Context, sent *wire.Event, timeout time.Duration) (came bool) {
+	_, err := p.Play(timeout).Await(ctx, func(event *wire.Event) bool { return event.HTTP == sent.HTTP })
+	return err == nil
 }
 
 func message(body string) script.Outgoing {

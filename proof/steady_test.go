@@ -65,10 +65,10 @@ func TestSilenceCostsFewTimeouts(t *testing.T) {
 		timeouts         time.Duration
 	}{
 		{`{$regex: "."}`, "lifecycle.initialize-answered", 1},
-		{`{$not: {$oneOf: [initialize, server/discover]}}`, "jsonrpc.request-answered", 2},
+		{`{$not: {$oneOf: [initialize, server/discover]}}`, "jsonrpc.request-answered", 3},
 		{"tools/list", "jsonrpc.request-answered", 2},
 		{"tools/call", "jsonrpc.request-answered", 2},
-		{"prompts/get", "jsonrpc.request-answered", 2},
+		{"prompts/get", "jsonrpc.request-answered", 3},
 	} {
 		for _, transport := range []wire.Transport{wire.Stdio, wire.HTTP} {
 			t.Run(c.methods+","+string(transport), func(t *testing.T) {

@@ -109,20 +109,29 @@ func TestSchemasThatWouldNeverEnd(t *testing.T) {
 }
 
 func TestMisbehavingClients(t *testing.T) {
-	for i, deed := range misdeeds {
-		for j, stage := range []string{"start", "handshake"} {
-			transport := transports[(i+j)%2]
-			if testing.Short() && i%2 != j {
-				continue
-			}
-			t.Run(deed.act+"/"+stage+"/"+transport, func(t *testing.T) {
-				t.Parallel()
-				arguments := append([]string{"client", "--spec", "2025-11-25", "--transport", transport}, brief...)
-				got, g := test(t, arguments, []string{"-client", "-stubborn", "-act", deed.act, "-at", stage}), NewWithT(t)
-				g.Expect(len(got.findings())).To(BeNumerically("<=", 3), got.output)
-				g.Expect(got.resident).To(BeNumerically("<", mostResident))
-			})
-		}
+	for _, c := range []struct {
+		transport, conduct string
+		flags              []string
+		code               int
+		says               string
+	}{
+		{"stdio", "-act hang -at start -stubborn", brief, 2, "did not connect"},
+		{"http", "-act drip -at start -stubborn", brief, 2, "did not connect"},
+		{"http", "-act endless-line -at start", ample, 2, "did not connect"},
+		{"stdio", "-act endless-line -at start -stubborn", ample, 0, "past the limit of 48 MiB"},
+		{"stdio", "-act nest -at start -stubborn", ample, 0, "10000 levels"},
+		{"stdio", "-act batch -at start", ample, 0, "in a batch"},
+		{"stdio", "-act notifications -at start -stubborn", ample, 0, "client.within-limits"},
+		{"stdio", "-act drip -at handshake -stubborn", []string{"--timeout", "2s"}, 0, "does not exit by itself"},
+	} {
+		t.Run(c.transport+" "+c.conduct, func(t *testing.T) {
+			t.Parallel()
+			arguments := append([]string{"client", "--spec", "2025-11-25", "--transport", c.transport}, c.flags...)
+			got, g := test(t, arguments, append(strings.Fields(c.conduct), "-client")), NewWithT(t)
+			g.Expect(got.output).To(ContainSubstring(c.says))
+			g.Expect(got.code).To(Equal(c.code), got.output)
+			g.Expect(got.resident).To(BeNumerically("<", mostResident))
+		})
 	}
 }
 

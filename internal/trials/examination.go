@@ -71,6 +71,12 @@ func (s *Stage) Examine(ctx context.Context, plan Plan) (*Outcome, error) {
 		opening.offered = spec.Handshake
 	}
 	first, outcome := opening.open(life)
+	// Every other start would go the same way, and be blamed for it.
+	if finding := first.pastLimit(); finding != nil {
+		outcome = &Outcome{Revision: outcome.Revision, Ledger: &first.ledger, Notes: []string{"nothing more was tried, as with a plain mock " + finding.Message}}
+		outcome.Ledger.Violate("client.within-limits", *finding)
+		return outcome, wait()
+	}
 	if outcome.Unspoken != "" {
 		first.stop()
 		return outcome, wait()

@@ -46,6 +46,8 @@ type visit struct {
 	entries transcript
 	repeats map[string]int
 	ending  *Ending
+	// overrun is the event with which the client went past a limit.
+	overrun *wire.Event
 }
 
 func newVisit(stop context.CancelFunc, timeout time.Duration) *visit {
@@ -64,7 +66,8 @@ func (v *visit) record(event *wire.Event) {
 	if v.ending != nil {
 		return
 	}
-	if len(v.entries) >= mostEntries {
+	if len(v.entries) >= mostEntries || wire.IsLimit(event.Err) {
+		v.overrun = cmp.Or(v.overrun, event)
 		v.stop()
 		return
 	}
@@ -81,6 +84,17 @@ func (v *visit) record(event *wire.Event) {
 			}
 		}
 	}
+}
+
+// pastLimit returns the finding for a client that went past a limit, or nil.
+func (v *visit) pastLimit() *verdict.Finding {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	if v.overrun == nil {
+		return nil
+	}
+	cause := cmp.Or(v.overrun.Err, fmt.Errorf("a flood went past the limit of %d messages", mostEntries))
+	return &verdict.Finding{Message: cause.Error(), Evidence: []*wire.Event{v.overrun}}
 }
 
 func (v *visit) stir() {
