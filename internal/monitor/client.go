@@ -14,16 +14,20 @@ func (m *Monitor) clientRequest(request *call) {
 		request.session.logs.ask(severityOf(request.Params.Get("level")))
 	case listen:
 		request.session.subscriptions.put(idKey(request.ID), struct{}{})
+	case "notifications/initialized": // its id is its fault
+		request.session.initialized = true
+	}
+	request.judgeHeaders()
+	if !request.stateless() && m.options.Judged == request.from && request.Method != "" {
+		m.judgeOrder(request)
 	}
 	if request.silent {
 		return
 	}
-	request.judgeHeaders()
 	request.judgeCursor()
 	request.judgeTaskRequest()
 	request.judgeTaskCancellation()
 	if !request.stateless() {
-		m.judgeOrder(request)
 		return
 	}
 	request.pass("client.no-responses")
@@ -36,23 +40,23 @@ func (m *Monitor) clientRequest(request *call) {
 
 // judgeOrder holds a request to its place in the handshake, and to what the handshake settled.
 func (m *Monitor) judgeOrder(request *call) {
-	s := request.session
+	s, sent := request.session, request.apart()
 	switch {
 	case request.Method == "initialize":
 		request.check("client.initialize-first", !request.Frame.JSON().IsArray(), "initialize was sent in a batch")
 	case request.Method == "ping":
 	case !m.greeted:
-		request.violate("client.initialize-first", "%s was sent before initialize", request.Method)
+		sent.violate("client.initialize-first", "%s was sent before initialize", request.Method)
 	case s.handshake != nil:
 		if !s.busy && !s.initialized {
 			// Over HTTP a request may overtake the notification.
 			m.atFinish(func() {
-				request.after(s.handshake).check("client.initialized-sent", s.initialized, "the client went on to %s, and never sent notifications/initialized", request.Method)
+				sent.after(s.handshake).check("client.initialized-sent", s.initialized, "the client went on to %s, and never sent notifications/initialized", request.Method)
 			})
 		}
 		s.busy = true
 		if declared := s.server.capabilities; request.method != nil && request.method.Capability != "" && declared.IsObject() {
-			used := request.after(s.handshake)
+			used := sent.after(s.handshake)
 			used.subject = request.Method
 			used.check("client.server-capabilities-respected", spec.Declares(declared, request.method.Capability),
 				"%s needs the %s capability, which the server did not declare", request.Method, request.method.Capability)

@@ -62,6 +62,23 @@ var _ = Describe("Watching a client", func() {
 		Entry("half of Accept", "a POST JSON Accept=application/json\n"+`a > {{"id":0,HELLO}`, "client.http-accept"),
 	)
 
+	DescribeTable("a fault in the body hides no other", expect,
+		Entry("no clientInfo, and no Accept", "a POST JSON\n"+`a > {{"id":0,"method":"initialize","params":{}}`, "client.http-accept client.initialize-shape"),
+		Entry("no JSON, and no Accept", "a POST JSON\na > method=initialize", "client.http-accept jsonrpc.valid-json"),
+		Entry("null params, and no session id", httpHandshake+"a POST USUAL Mcp-Protocol-Version=2025-11-25\n"+`a > {{"id":1,"method":"tools/list","params":null}`,
+			"client.http-session-id jsonrpc.envelope"),
+		Entry("no name, and no initialize", `> {{"id":1,"method":"tools/call"}`, "client.initialize-first client.request-shape"),
+		Entry("no jsonrpc, no clientInfo and no notification", `
+			> {"id":1,"method":"initialize","params":{}}
+			< {{"id":1,WELCOME}
+			> {"id":2,"method":"tools/list"}`, "client.initialize-shape client.initialized-sent jsonrpc.envelope"),
+		Entry("but a notification with an id has been sent", `
+			> {{"id":0,HELLO}
+			< {{"id":0,WELCOME}
+			> {{"id":1,"method":"notifications/initialized"}
+			> {{"id":2,"method":"tools/list"}`, "jsonrpc.envelope"),
+	)
+
 	It("previews a pending verdict, which a later frame can still change", func() {
 		var final, preview verdict.Ledger
 		watcher := monitor.New(monitor.Options{Judged: result.Client, Transport: wire.Stdio, Ledger: &final})

@@ -52,6 +52,13 @@ func (msg *message) demand(id string, kept bool, format string, args ...any) boo
 	return kept
 }
 
+// apart is the scene for a rule that reads only a message's method or its HTTP head, which a finding about its body does not excuse.
+func (msg *message) apart() scene {
+	s := msg.scene
+	s.silent, s.subject = msg.from != msg.monitor.options.Judged, ""
+	return s
+}
+
 // channel numbers the stream that carried the message, if others could overtake it.
 func (msg *message) channel() uint64 {
 	if msg.stream == nil || msg.from == result.Server && msg.monitor.options.Transport == wire.HTTPSSE {
@@ -79,6 +86,9 @@ func (m *Monitor) frame(event *wire.Event) {
 		m.message(&msg)
 	}
 	if len(messages) == 0 {
+		if base.stream != nil && event.From == result.Client {
+			base.stream.judgePost(base.apart().after(base.stream.opening))
+		}
 		base.garble()
 	}
 }
@@ -149,6 +159,15 @@ func describeNoise(event *wire.Event) string {
 }
 
 func (m *Monitor) message(msg *message) {
+	if version := msg.JSON.Get("jsonrpc"); version.Str != "2.0" {
+		judge := msg.demand
+		if msg.from == result.Client {
+			judge = msg.check // a client leaves it out of every message, which would hide all else
+		}
+		judge("jsonrpc.envelope", false, `jsonrpc: want "2.0", got %s`, spec.Show(version))
+		msg.broken = true
+		msg.garble()
+	}
 	if flaw := envelopeFlaw(msg.Message); !msg.demand("jsonrpc.envelope", flaw == "", "%s", flaw) {
 		msg.garble()
 	}
@@ -163,14 +182,12 @@ func (m *Monitor) message(msg *message) {
 }
 
 func envelopeFlaw(msg *wire.Message) string {
-	version, method := msg.JSON.Get("jsonrpc"), gjson.Result{}
+	var method gjson.Result
 	answered := msg.Result.Exists() || msg.Error.Exists()
 	if msg.Method != "" || !answered {
 		method = msg.JSON.Get("method")
 	}
 	switch {
-	case version.Str != "2.0":
-		return `jsonrpc: want "2.0", got ` + spec.Show(version)
 	case msg.Result.Exists() && msg.Error.Exists():
 		return "the response has both result and error"
 	case !method.Exists() && !answered:

@@ -12,26 +12,30 @@ import (
 // judgeHeaders judges the head of the POST that carried a client's message.
 func (msg *message) judgeHeaders() {
 	s := msg.stream
-	if s == nil || msg.silent {
+	if s == nil || msg.from != msg.monitor.options.Judged {
 		return
 	}
-	head := msg.after(s.opening)
-	head.subject = ""
-	head.check("client.http-post", s.Method == http.MethodPost, "a message was sent with %s", s.Method)
-	head.check("client.http-content-type", wire.MediaType(s.RequestHeader) == jsonType,
-		"Content-Type: want %s, got %q", jsonType, s.RequestHeader.Get("Content-Type"))
-	s.judgeAccept(head, jsonType, streamType)
+	head := msg.apart().after(s.opening)
+	s.judgePost(head)
 	switch {
 	case msg.Method == "initialize":
 	case !msg.stateless():
 		s.judgeSession(head)
-	case msg.IsRequest():
+	case msg.IsRequest() && !strings.HasPrefix(msg.Method, "notifications/"):
 		s.judgeMirror(head, "client.http-version-header", spec.HeaderVersion, msg.Meta(spec.MetaVersion).Str)
 		s.judgeMirror(head, "client.http-method-header", spec.HeaderMethod, msg.Method)
 		if member := spec.NameParams[msg.Method]; member != "" {
 			s.judgeMirror(head, "client.http-name-header", spec.HeaderName, msg.Params.Get(member).Str)
 		}
 	}
+}
+
+// judgePost judges what any head with a body must have, whatever the body.
+func (s *stream) judgePost(head scene) {
+	head.check("client.http-post", s.Method == http.MethodPost, "a message was sent with %s", s.Method)
+	head.check("client.http-content-type", wire.MediaType(s.RequestHeader) == jsonType,
+		"Content-Type: want %s, got %q", jsonType, s.RequestHeader.Get("Content-Type"))
+	s.judgeAccept(head, jsonType, streamType)
 }
 
 // judgeBodiless judges the head of a client's GET or DELETE.

@@ -104,7 +104,7 @@
   unneeded: *open
 
 - id: auth.server-metadata-issuer
-  level: {2025-03-26..: MUST}
+  level: {2025-03-26: SHOULD, 2025-06-18..: MUST}
   rule: The issuer in the authorization server's metadata is identical to the one under which it was found.
   fix: Make the entry in authorization_servers and the issuer the same string, down to a trailing slash. Clients discard the metadata otherwise.
   spec:
@@ -179,7 +179,7 @@
 - id: auth.query-token-ignored
   level: {2025-03-26..: MUST}
   rule: A token in the query string does not authorize a request.
-  fix: Read the token from the Authorization header only. URLs end up in logs.
+  fix: Read the token from the Authorization header only. OAuth 2.1 section 5.1 has servers ignore one in the URL, since URLs end up in logs.
   spec: basic/authorization#token-requirements
   transports: [http, sse]
   unneeded: *open

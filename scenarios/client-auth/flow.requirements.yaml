@@ -18,10 +18,11 @@
   untested: *unreached
 
 - id: client.auth-pkce-s256
-  level: {2025-11-25..: MUST}
+  level: {2025-03-26..: MUST}
   rule: The PKCE challenge uses the S256 method.
   fix: Send code_challenge_method=S256, with the Base64url SHA-256 hash of the verifier.
   spec:
+    2025-03-26..2025-06-18: https://datatracker.ietf.org/doc/html/draft-ietf-oauth-v2-1-13#section-4.1.1
     2025-11-25: basic/authorization#authorization-code-protection
     2026-07-28..: basic/authorization/security-considerations#authorization-code-protection
   transports: [http]
@@ -90,7 +91,8 @@
   untested: *unreached
 
 - id: client.auth-iss-unpromised-accepted
-  level: {2026-07-28..: MUST}
+  # The table says to compare such an iss, but not that it must then be taken, and the server is itself at fault.
+  level: {2026-07-28..: ADVICE}
   rule: The client goes on when the iss is right, even though the metadata promises none.
   fix: Compare an iss that is present with the issuer. Do not refuse it for being unannounced.
   spec: basic/authorization#authorization-response-validation
@@ -108,7 +110,7 @@
 - id: client.auth-resource-sent-on-refresh
   level: {2025-06-18..: MUST}
   rule: A refresh, like any token request, has a resource parameter.
-  fix: Add resource to the refresh_token grant. Most OAuth libraries leave it out.
+  fix: Add resource to the refresh_token grant, which most OAuth libraries do not. MCP requires it in token requests, and RFC 8707 section 2.2 counts every grant type as one.
   spec: basic/authorization#resource-parameter-implementation
   transports: [http]
   unneeded: the client did not use a refresh token

@@ -8,7 +8,7 @@
 - id: client.sse-spellings
   level: MUST
   transports: [http, sse]
-  rule: The client reads every lawful spelling of an event stream.
+  rule: The client, which must support text/event-stream, reads every spelling that the format allows.
   fix: Use an SSE parser that follows the standard. Lines end in LF, CRLF or CR, the space after a colon is optional, data may span lines or be empty, and comments and unknown fields are ignored.
   spec: https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
 

@@ -90,12 +90,12 @@
     - {in: 2025-06-18.., at: basic/authorization#overview, must: 1}
 - rule: The server publishes authorization server metadata at its root.
   roles: [server]
-  checks: [auth.base-url-metadata]
+  checks: [auth.base-url-metadata, auth.server-metadata-issuer]
   stated:
     - {in: 2025-03-26, at: basic/authorization#overview, should: 1}
-- rule: That metadata is at the root of the server's origin, and names it as the issuer.
+- rule: That metadata is at the root of the server's origin.
   roles: [server]
-  checks: [auth.server-metadata-issuer, auth.base-url-metadata]
+  checks: [auth.base-url-metadata]
   stated:
     - {in: 2025-03-26, at: basic/authorization#authorization-base-url, must: 1}
 - rule: A server without metadata has the default endpoints.
@@ -279,7 +279,7 @@
     - {in: 2026-07-28, at: basic/authorization#step-up-authorization-flow, must: 1}
 - rule: The client records the issuer, and validates iss before it uses the code.
   roles: [client]
-  checks: [client.auth-iss-compared, client.auth-iss-required, client.auth-iss-optional, client.auth-iss-unpromised-accepted]
+  checks: [client.auth-iss-compared, client.auth-iss-required, client.auth-iss-optional]
   stated:
     - {in: 2026-07-28, at: basic/authorization#authorization-response-validation, must: 2}
 - rule: The authorization server sends iss, and says so in its metadata.
@@ -434,6 +434,8 @@
   roles: [client]
   checks: [client.auth-pkce-s256]
   stated:
+    - {in: 2025-03-26, at: basic/authorization#implementation-requirements, uncounted: MUST}
+    - {in: 2025-06-18, at: basic/authorization#authorization-code-protection, uncounted: MUST}
     - {in: 2025-11-25, at: basic/authorization#authorization-code-protection, must: 1}
     - {in: 2026-07-28, at: basic/authorization/security-considerations#authorization-code-protection, must: 1}
 - rule: The client goes on only if the metadata shows PKCE support.

@@ -134,7 +134,8 @@
   untested: no task ran long enough to be cancelled
   enable: *call
 - id: tasks.cancel-after-end
-  level: {2025-11-25..: MUST}
+  # The extension demands an acknowledgment "on success", and does not say that this is one.
+  level: {2025-11-25: MUST, stateless: ADVICE}
   capability: {2025-11-25: tasks.cancel, stateless: *extended}
   extension: *extension
   rule: tasks/cancel of a task that has ended gets error -32602 in 2025-11-25, and is acknowledged in the extension.

@@ -139,6 +139,19 @@ var _ = Describe("Run", func() {
 		Expect(run.IDs(result.Pass)).To(ContainElements("client.auth-iss-compared", "client.auth-step-up", "client.auth-credentials-bound-to-issuer"))
 	})
 
+	It("lets a client look for metadata before it is told where that is", func(ctx SpecContext) {
+		run, _ := try(ctx, newest, nil, func(options refauth.Options) http.RoundTripper {
+			converse(ctx, options.Transport, strings.TrimSuffix(options.URL, "/mcp")+"/.well-known/oauth-protected-resource/mcp")
+			return refauth.New(options)
+		})
+		Expect(findings(run)).To(BeEmpty())
+	})
+
+	It("lets a client throw away a refused token, and ask again without one", func(ctx SpecContext) {
+		run, _ := try(ctx, newest, nil, faulty(`{on: {frame: {status: 401}}, after: [{verb: POST, origin: '${request.origin}', path: /mcp}]}`))
+		Expect(findings(run)).To(BeEmpty())
+	})
+
 	It("shows what the client was told and what it did next", func(ctx SpecContext) {
 		run, _ := try(ctx, newest, nil, faulty(`{on: {frame: {callback: {iss: {$regex: '/$'}}}}, set: {callback.iss: '${request.origin}'}}`))
 		Expect(findings(run)).To(ConsistOf("client.auth-iss-compared-exactly"))

@@ -28,6 +28,8 @@ type told struct {
 	held     []string
 	metadata []*wire.Event
 	sought   search
+	// dismissed says that a token has been refused since the last was issued, so that the client may have thrown it away.
+	dismissed bool
 	// refusals counts, by method, the 403s since the last success.
 	refusals map[string]int
 }
@@ -108,7 +110,7 @@ func (s *Server) presented(v *visit) (token string, refusal Refusal) {
 		v.judge(ruleQuery, inQuery == "", "the access token is in the query string")
 	}
 	// Outside a trial, a request with no session may be the first of another client.
-	expected := len(s.tokens) > 0 && len(s.config.Open) == 0 && (s.options.Trial || inSession)
+	expected := len(s.tokens) > 0 && !s.told.dismissed && len(s.config.Open) == 0 && (s.options.Trial || inSession)
 	if inQuery == "" && (expected || s.tokens[token] != nil) {
 		v.judge(ruleBearer, token != "", "the client holds an access token, but this %s has no Authorization: Bearer header", v.Method)
 	}
@@ -168,7 +170,12 @@ func (s *Server) challenge(v *visit, refusal Refusal, kind Kind, needed []string
 		template = s.usualChallenge(code, needed)
 	}
 	header := http.Header{"Www-Authenticate": {s.placeholders(v, needed).Replace(template)}}
-	s.told.url, s.told.challenge = oauth.Parse(v.origin+v.URL.EscapedPath()), oauth.ParseChallenge(header)
+	challenge := oauth.ParseChallenge(header)
+	if s.told.url == nil && challenge.Metadata() != "" {
+		s.told.sought = search{} // where the client looked before it was told is its own affair
+	}
+	s.told.url, s.told.challenge = oauth.Parse(v.origin+v.URL.EscapedPath()), challenge
+	s.told.dismissed = s.told.dismissed || code != ""
 	body := map[string]any{"error": cmp.Or(code, "unauthorized")}
 	return &answer{kind: kind, status: status, header: header, body: body, keep: &s.told.challenged}
 }

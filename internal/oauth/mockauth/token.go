@@ -126,7 +126,7 @@ func (s *Server) mint(v *visit, g *grant, form url.Values) *answer {
 	if err != nil {
 		return v.refuse(http.StatusInternalServerError, "server_error", err.Error())
 	}
-	s.tokens[text] = token
+	s.tokens[text], s.told.dismissed = token, false
 	body := map[string]any{"access_token": text, "token_type": "Bearer", "expires_in": int(max(s.config.TokenLifetime, time.Second).Seconds())}
 	if len(g.scopes) > 0 {
 		body["scope"] = strings.Join(g.scopes, " ")
