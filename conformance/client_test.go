@@ -103,6 +103,22 @@ var _ = Describe("a test of a client", func() {
 		Expect(trace.String()).To(And(ContainSubstring("#2 2025-11-25 http (a 404 for the session)"), Not(ContainSubstring("#3"))))
 	})
 
+	It("plays every trial for a rule that any of them may break, so that a rerun shows it again", func() {
+		var trace bytes.Buffer
+		test(reference, conformance.Options{Only: []string{"client.request-shape"}, Revisions: []string{"2026-07-28"}, Trace: &trace})
+		Expect(trace.String()).To(ContainSubstring("(a server with only tools, which asks for roots)"))
+	})
+
+	It("refuses a stateless request in the handshake era, so that a client of both falls back", func() {
+		const probe = `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}}`
+		var trace bytes.Buffer
+		test(func(ctx context.Context, mock conformance.Mock) error {
+			_, err := post(ctx, mock.RoundTripper, mock.URL, probe, "Mcp-Protocol-Version", "2026-07-28")
+			return err
+		}, conformance.Options{Revisions: []string{"2025-11-25"}, Trace: &trace})
+		Expect(trace.String()).To(ContainSubstring("HTTP 400"))
+	})
+
 	It("plays an official scenario's counterpart when it is named", func() {
 		var trace bytes.Buffer
 		report := test(reference, conformance.Options{Only: []string{"http-custom-headers"}, Revisions: []string{"2026-07-28"}, Trace: &trace})

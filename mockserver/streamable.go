@@ -91,10 +91,12 @@ func (x *exchange) joinSession() bool {
 	s, id := x.connection.server, sessionID(x.request)
 	opening := sole(x.frame).Method == "initialize"
 	version := spec.Revision(x.request.Header.Get(spec.HeaderVersion))
+	// A client that tries the stateless era first must be refused, or it will never fall back.
+	probing := id == "" && sole(x.frame).Meta(spec.MetaVersion).Exists()
 	switch known := s.findSession(id); {
 	case id != "" && s.definition.HTTP.Sessions && (known == nil || known.ended()):
 		x.refuse(http.StatusNotFound, "Session not found")
-	case version != "" && !opening && !s.speaks(version) && !s.options.Lenient:
+	case version != "" && !opening && !s.speaks(version) && (probing || !s.options.Lenient):
 		x.refuse(http.StatusBadRequest, "Unsupported protocol version. Supported versions: "+marshal(s.newestFirst()))
 	case !s.definition.HTTP.Sessions:
 		return true

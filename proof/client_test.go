@@ -58,6 +58,27 @@ func TestReferenceClientIsJudged(t *testing.T) {
 	}
 }
 
+// TestSlowExit shows that a client which has taken its leave is not blamed for the time that it then takes to exit.
+func TestSlowExit(t *testing.T) {
+	for _, transport := range []wire.Transport{wire.Stdio, wire.HTTP} {
+		var starts atomic.Int32
+		var report *result.Report
+		var err error
+		withoutWaiting(t, func(ctx context.Context) {
+			report, err = conformance.RunClientFunc(ctx, func(ctx context.Context, mock conformance.Mock) error {
+				err := refclient.Options{}.Run(ctx, mock)
+				if starts.Add(1) > 1 && mock.Scenario == "tools_call" {
+					<-ctx.Done()
+				}
+				return err
+			}, conformance.Target{Transport: string(transport)}, conformance.Options{Revisions: []string{"2025-11-25"}, Only: []string{"client.json-spellings"}})
+		})
+		g := NewWithT(t)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(report.Runs[0].Check("client.json-spellings").Status).To(Equal(result.Pass))
+	}
+}
+
 // TestClientCosts holds a default run to its budget of starts, and of time by the virtual clock.
 func TestClientCosts(t *testing.T) {
 	const timeout = conformance.DefaultTimeout

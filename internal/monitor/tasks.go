@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -94,8 +95,9 @@ func judgeCreation(request *call, answer *message, shown gjson.Result) {
 	}
 	created.progress.task = created
 	book.byID.put(created.id, created)
-	// A quick task may have moved on by the time of the answer.
-	status, movedOn := shown.Get("status").Str, shown.Get("lastUpdatedAt").Str != shown.Get("createdAt").Str
+	// A quick task may have moved on by the time of the answer, which times in whole seconds would not show.
+	status, began := shown.Get("status").Str, shown.Get("createdAt").Str
+	movedOn := shown.Get("lastUpdatedAt").Str != began || !strings.Contains(began, ".")
 	answer.check("tasks.starts-working", status == spec.TaskWorking || movedOn, `status of a task that was never updated: want "working", got %q`, status)
 	judgeTask(answer, shown, request.at)
 }

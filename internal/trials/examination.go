@@ -156,7 +156,7 @@ func (x *examination) choose() (chosen []*Trial) {
 	watched := x.Wanted != nil && x.wantsWatched()
 	var needed []string
 	for _, t := range slices.Backward(fitting) {
-		bears := slices.ContainsFunc(t.Judges(), x.Wanted) || watched && (len(t.Provokes) > 0 || t.Announce != "")
+		bears := slices.ContainsFunc(t.Judges(), x.Wanted) || watched
 		if bears && (x.Official == nil || slices.Contains(x.Official, t.Announce)) || slices.Contains(needed, t.Name) {
 			chosen, needed = append(chosen, t), append(needed, t.Needs...)
 		}

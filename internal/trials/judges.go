@@ -15,6 +15,7 @@ var judges = map[string]func(hearing) ruling{
 	"goes-as-far":      goesAsFar,
 	"ends-session":     endsSession,
 	"drops-session":    dropsSession,
+	"renews-session":   renewsSession,
 	"resumes":          resumes,
 	"waits-to-resume":  waitsToResume,
 	"lists-again":      listsAgain,
@@ -57,6 +58,17 @@ func dropsSession(h hearing) ruling {
 		}
 	}
 	return ruling{kept: true}
+}
+
+// renewsSession leaves a client that goes on without a new session to the rules that it breaks by that.
+func renewsSession(h hearing) ruling {
+	switch {
+	case h.rest.has(asking("initialize")):
+		return ruling{kept: true}
+	case h.rest.has(func(e *entry) bool { return isStep(e) && e.message.IsRequest() }):
+		return ruling{unclear: "the client went on without a new session, which has its own finding"}
+	}
+	return breach("the client did not start a new one: "+h.ending.String(), h.rest[0].event)
 }
 
 func headOf(frame *wire.Event) *wire.Event {

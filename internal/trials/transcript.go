@@ -3,6 +3,7 @@ package trials
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -73,6 +74,11 @@ func (t transcript) where(matches func(*entry) bool) transcript {
 func asking(method string) func(*entry) bool { return func(e *entry) bool { return e.asks(method) } }
 
 func isAnswer(e *entry) bool { return !e.fromClient() && e.message.IsResponse() }
+
+// isFarewell reports whether the client ends its session, or closes the server's input.
+func isFarewell(e *entry) bool {
+	return e.fromClient() && (e.view.Get("http").Str == http.MethodDelete || e.view.Get("closed").Bool())
+}
 
 // incidental methods depend on the client's clocks and threads more than on what it was told.
 var incidental = []string{"ping", "subscriptions/listen", "notifications/cancelled", "notifications/progress", "notifications/roots/list_changed"}

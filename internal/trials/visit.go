@@ -191,7 +191,8 @@ func (v *visit) shortfall(plain *visit) string {
 			return fmt.Sprintf("the client did not go on to %s: %s", step.message.Method, ending)
 		}
 	}
-	if usualEnding.clean() && !ending.clean() {
+	// One that has said goodbye waits for nothing of ours, and may only be slow to exit.
+	if usualEnding.clean() && !ending.clean() && (!ending.stopped() || !seen.has(isFarewell)) {
 		return fmt.Sprintf("the client did not finish as usual: %s", ending)
 	}
 	return ""

@@ -66,10 +66,7 @@
         end: session
   checks:
     - {check: client.dead-session-dropped, given: {status: 404}, judge: drops-session}
-    - check: client.session-renewed
-      given: {status: 404}
-      then: [{method: initialize}]
-      message: the client did not start a new one
+    - {check: client.session-renewed, given: {status: 404}, judge: renews-session}
 
 - name: a server with no sessions and no GET stream
   when: *sessions

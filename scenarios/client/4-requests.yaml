@@ -157,6 +157,16 @@
     fault:
       - on: {request: {method: tools/call}, once: true}
         result: {resultType: input_required, requestState: &state '{"round": 1.0,  "note": "é/+= \u00e9"} '}
+      # Otherwise a client that calls only the first tool would never be asked to sample.
+      - on:
+          once: true
+          request: {method: tools/call, params: {requestState: *state, _meta: {io.modelcontextprotocol/clientCapabilities: {sampling: {}}}}}
+        result:
+          resultType: input_required
+          inputRequests:
+            sample: &sample
+              method: sampling/createMessage
+              params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16}
   checks: [{check: client.request-state-echoed, given: {result: {resultType: input_required}}, judge: keeps-state}]
   provokes: [client.retry-has-new-id]
 
@@ -177,9 +187,7 @@
                 method: elicitation/create
                 params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
               roots: {method: roots/list}
-              sample:
-                method: sampling/createMessage
-                params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16}
+              sample: *sample
       - {name: test_mrtr_unrelated, description: Asks for nothing., text: Done.}
       - {name: test_mrtr_no_result_type, description: Leaves out resultType., text: Done., fault: [{delete: [result.resultType]}]}
     fault:

@@ -130,6 +130,7 @@
   untested: the client made no request in a session
 
 - id: client.session-renewed
+  # The text's MUST binds a client that goes on, as the rule above does. One that exits has no more use for a session.
   level: {2025-03-26..2025-11-25: ADVICE}
   transports: [http]
   rule: After a 404 for its session, the client starts a new one rather than giving up.
