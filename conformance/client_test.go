@@ -109,14 +109,16 @@ var _ = Describe("a test of a client", func() {
 		Expect(trace.String()).To(ContainSubstring("(a server with only tools, which asks for roots)"))
 	})
 
-	It("refuses a stateless request in the handshake era, so that a client of both falls back", func() {
+	It("refuses an ordinary stateless request in the handshake era, and spends no trial on it", func() {
 		const probe = `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}}`
 		var trace bytes.Buffer
-		test(func(ctx context.Context, mock conformance.Mock) error {
-			_, err := post(ctx, mock.RoundTripper, mock.URL, probe, "Mcp-Protocol-Version", "2026-07-28")
-			return err
+		report := test(func(ctx context.Context, mock conformance.Mock) error {
+			_, err := post(ctx, mock.RoundTripper, mock.URL, probe, "Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/list")
+			return errors.Join(err, reference(ctx, mock))
 		}, conformance.Options{Revisions: []string{"2025-11-25"}, Trace: &trace})
-		Expect(trace.String()).To(ContainSubstring("HTTP 400"))
+		Expect(trace.String()).To(ContainSubstring("(a plain mock) ← HTTP 400"))
+		Expect(report.Outcome(result.Warn)).To(Equal(result.Passed))
+		Expect(report.Runs[0].IDs(result.Untested)).To(BeEmpty())
 	})
 
 	It("plays an official scenario's counterpart when it is named", func() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/script"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 	"github.com/mcp-conform/mcp-conform/mockserver"
@@ -78,7 +79,7 @@ func (h *hosting) host(ctx, life context.Context) error {
 			return server.ServeStdio(life, stdin, stdout, stderr)
 		}
 	} else {
-		origin, stop, err := h.Client.Serve(ctx, h.withCanary(server))
+		origin, stop, err := h.Client.Serve(ctx, h.withCanary(h.withProbes(server)))
 		if err != nil {
 			return err
 		}
@@ -89,6 +90,34 @@ func (h *hosting) host(ctx, life context.Context) error {
 	}
 	defer server.Close()
 	return h.admit(life, h.visit, invitation, h.trace)
+}
+
+// withProbes has a bare mock refuse a client's try at the stateless era, which would otherwise
+// take a fault or a script that is meant for the session.
+func (h *hosting) withProbes(server http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if spec.Stateless.Has(h.revision) || !isProbe(request.Header) {
+			server.ServeHTTP(w, request)
+			return
+		}
+		// Neither can fail, as the plain mock has been served before.
+		definition, _ := define(h.offered, nil)
+		bare, _ := mockserver.New(mockserver.Options{Definition: definition, Lenient: true, OnConnect: func(c *mockserver.Connection) {
+			c.Tap(func(event *wire.Event) {
+				if event.Kind != wire.Closed {
+					h.trace(event)
+					h.visit.record(event)
+				}
+			})
+		}})
+		defer bare.Close()
+		bare.ServeHTTP(w, request)
+	})
+}
+
+func isProbe(header http.Header) bool {
+	version, method := spec.Revision(header.Get(spec.HeaderVersion)), header.Get(spec.HeaderMethod)
+	return version.Known() && spec.Stateless.Has(version) && method != "" && method != "initialize" && header.Get(spec.HeaderSession) == ""
 }
 
 func (h *hosting) withCanary(server http.Handler) http.Handler {
