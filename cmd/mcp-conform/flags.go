@@ -56,10 +56,22 @@ type targetFlags struct {
 func (t *targetFlags) addProcess(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
+	cmd.Args = refuseLateFlags
 	flags.StringVar(&t.transport, "transport", "", "use this `transport`: stdio, http or sse")
 	flags.StringArrayVar(&t.env, "env", nil, "set `NAME=value` for the command")
 	flags.StringVar(&t.dir, "cwd", "", "run the command in this `folder`")
 	complete(cmd, "transport", func() []string { return names(wire.Transports) })
+}
+
+// refuseLateFlags stops a flag of ours from going to the target unnoticed. After --, every word is the target's.
+func refuseLateFlags(cmd *cobra.Command, command []string) error {
+	for _, word := range command {
+		flag, _, _ := strings.Cut(word, "=")
+		if name, long := strings.CutPrefix(flag, "--"); long && cmd.ArgsLenAtDash() < 0 && cmd.Flags().Lookup(name) != nil {
+			return fmt.Errorf("%s comes after the command: put it before, or put -- before the command if the flag is its own", flag)
+		}
+	}
+	return nil
 }
 
 // addAddress adds the flags for a server at a URL.

@@ -58,7 +58,7 @@ With no file it has every feature, in every revision, and keeps every rule.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&mock.address, "http", "", "serve HTTP at this `address`, on loopback if it names no host")
-	flags.StringArrayVar(&mock.options.Revisions, "spec", nil, "speak only this `revision`, range or era")
+	flags.StringSliceVar(&mock.options.Revisions, "spec", nil, "speak only this `revision`, range or era")
 	flags.StringArrayVar(&mock.options.Faults, "fault", nil, "plant a fault, as `NAME[=VALUE][@METHOD]`; see list --faults")
 	flags.BoolVar(&mock.auth, "auth", false, "with --http: demand OAuth, and serve an authorization server")
 	flags.StringArrayVar(&mock.output.reports, "report", nil, "judge whoever connects, and keep a report up to date, as `FORMAT=PATH`")

@@ -3,9 +3,12 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/term"
 )
 
 const (
@@ -48,10 +51,27 @@ func (m *progressMeter) draw(out io.Writer) {
 			return
 		case <-tick.C:
 		}
-		state := "waiting for the target to answer"
-		if planned := m.planned.Load(); planned > 0 {
-			state = fmt.Sprintf("%d of %d scenarios", m.played.Load(), planned)
-		}
-		fmt.Fprintf(out, "%s%.1f s  %s", eraseLine, time.Since(began).Seconds(), state)
+		fmt.Fprint(out, eraseLine, m.line(time.Since(began), widthOf(out)))
 	}
+}
+
+// line fits in the width, since a line that wraps cannot be erased.
+func (m *progressMeter) line(elapsed time.Duration, width int) string {
+	state := "waiting for the target to answer"
+	if planned := m.planned.Load(); planned > 0 {
+		state = fmt.Sprintf("%d of %d scenarios", m.played.Load(), planned)
+	}
+	line := fmt.Sprintf("%.1f s  %s", elapsed.Seconds(), state)
+	if width > 0 && len(line) >= width {
+		return line[:width-1]
+	}
+	return line
+}
+
+// widthOf returns a terminal's columns, or 0 if it does not say.
+func widthOf(out io.Writer) (width int) {
+	if file, ok := out.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return width
 }
