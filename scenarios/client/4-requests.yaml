@@ -37,6 +37,7 @@
           method: elicitation/create
           params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
         when: {revision: 2025-06-18.., capability: elicitation, lacks: target.capabilities.elicitation.url}
+        otherwise: &asks-its-user {untested: "the client did not answer the form, and may be waiting for its user"}
         check: &form
           - client.answers-requests
           - client.form-mode-served: {$not: {error: {code: {$oneOf: [-32601, -32602]}}}}
@@ -44,6 +45,7 @@
           method: elicitation/create
           params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}}
         when: {revision: 2025-11-25, capability: [elicitation.form, elicitation.url]}
+        otherwise: *asks-its-user
         check: *form
       - release: held
 
