@@ -53,13 +53,26 @@ func initializeAsStranger(ctx context.Context, _ *Target, play *script.Play, _ g
 	if err != nil {
 		return err
 	}
-	ruleOf(play, unknownMembers).about("initialize").judge(again.Result.Exists(), "a result", again)
-	if again.Result.Exists() && reply.Error.Exists() {
+	if !again.Result.Exists() {
+		return blameUnknownMembers(ctx, play, again)
+	}
+	ruleOf(play, unknownMembers).pass(again.Observed())
+	if reply.Error.Exists() {
 		asInExample := hasCode(reply, spec.InvalidParams) || reply.Error.Get("data.supported").IsArray()
 		named := slices.ContainsFunc(spec.Revisions, func(revision spec.Revision) bool { return strings.Contains(reply.Error.Raw, string(revision)) })
 		ruleOf(play, otherOffered).judge(asInExample || named, "a result with another version", reply)
 	}
 	return nil
+}
+
+// blameUnknownMembers holds a refused initialize against its unknown members, if a plain one is then served.
+// A server may take only one handshake, such as a gateway to a single process.
+func blameUnknownMembers(ctx context.Context, play *script.Play, refused *script.Reply) error {
+	plain, err := play.Call(ctx, "initialize", members{"protocolVersion": play.Revision, "capabilities": members{}})
+	if plain.Result.Exists() {
+		ruleOf(play, unknownMembers).about("initialize").judge(false, "a result", refused)
+	}
+	return err
 }
 
 func judgeOffer(play *script.Play, reply *script.Reply) {
