@@ -77,6 +77,9 @@ func (c Command) locate() (string, error) {
 	if _, err := c.executable(name); err == nil {
 		return "", fmt.Errorf("%w in PATH; for the file in the working directory, write .%c%s", ErrNotFound, filepath.Separator, name)
 	}
+	if strings.Contains(name, "=") && !strings.Contains(name, " ") {
+		return "", fmt.Errorf("%w in PATH; to set a variable, use --env", ErrNotFound)
+	}
 	if strings.Contains(name, " ") {
 		return "", fmt.Errorf("%w in PATH; give the program and each argument as separate words", ErrNotFound)
 	}

@@ -142,7 +142,7 @@ func (p *Process) wait() {
 	if p.stdout != nil {
 		p.stdout.endAfter(linger, p.tree)
 	}
-	closedWithin(p.drained, linger)
+	awaitClose(p.drained, linger)
 }
 
 // Done is closed once the process has exited and what it wrote to stderr has been read.
@@ -177,7 +177,7 @@ func (p *Process) StopAfter(patience context.Context) {
 	default:
 		p.stopped.Store(true)
 		p.tree.terminate()
-		closedWithin(p.done, termGrace)
+		awaitClose(p.done, termGrace)
 	}
 	p.Kill()
 }
@@ -195,11 +195,9 @@ func (p *Process) Kill() {
 	})
 }
 
-func closedWithin(channel <-chan struct{}, limit time.Duration) bool {
+func awaitClose(channel <-chan struct{}, limit time.Duration) {
 	select {
 	case <-channel:
-		return true
 	case <-time.After(limit):
-		return false
 	}
 }
