@@ -98,13 +98,11 @@ func (m *matrix) test(ctx context.Context, entry *matrixfile.Entry) ([]result.Ru
 func (m *matrix) adopt(run *result.Run, name string) {
 	// The file's revisions are columns, not demands.
 	run.Demanded = run.Demanded && len(m.options.Revisions) > 0
-	for i := range run.Checks {
-		// The target's own command line may name a port and a folder that are gone.
-		if check := &run.Checks[i]; check.Rerun != "" {
-			start := []string{"mcp-conform", "matrix", "--only", check.ID, "--target", name}
-			check.Rerun = shellescape.QuoteCommand(slices.Concat(start, m.options.arguments(), []string{m.path}))
-		}
-	}
+	// The target's own command line may name a port and a folder that are gone.
+	setReruns(run, func(flag, value string) string {
+		start := []string{"mcp-conform", "matrix", flag, value, "--target", name}
+		return shellescape.QuoteCommand(slices.Concat(start, m.options.arguments(), []string{m.path}))
+	})
 }
 
 func (m *matrix) lock(key string) (unlock func()) {

@@ -69,10 +69,8 @@ func (r *reporter) draw(ledger *verdict.Ledger, scope verdict.Scope, picked *sel
 	for i := range run.Checks {
 		check := &run.Checks[i]
 		check.Required = picked.requires(check.ID, scope.Revision)
-		if check.Status.IsFinding() {
-			check.Rerun = r.rerun(check.ID)
-		}
 	}
+	setReruns(&run, r.rerun)
 	return run
 }
 

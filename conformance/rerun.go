@@ -3,6 +3,8 @@ package conformance
 import (
 	"maps"
 	"slices"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
 )
 
 // commandLine is arguments of the mcp-conform command.
@@ -22,13 +24,29 @@ func (c *commandLine) toggle(name string, on bool) {
 	}
 }
 
-// rerun returns the command that repeats one check. A target in this process has none.
-func (r *reporter) rerun(id string) string {
+// rerun returns the command that repeats the checks that a flag picks. A target in this process has none.
+func (r *reporter) rerun(flag, value string) string {
 	if r.target.Handler != nil || r.target.Pipes != nil {
 		return ""
 	}
-	start := []string{"mcp-conform", r.command, "--only", id}
+	start := []string{"mcp-conform", r.command, flag, value}
 	return r.redactor.Command(slices.Concat(start, r.options.arguments(), r.target.arguments()))
+}
+
+// setReruns gives each finding of a run, those of the hosts that were asked for too, the command that repeats it.
+func setReruns(run *result.Run, command func(flag, value string) string) {
+	for i := range run.Checks {
+		if check := &run.Checks[i]; check.Status.IsFinding() {
+			check.Rerun = command("--only", check.ID)
+		}
+	}
+	for _, host := range run.Hosts {
+		for i := range host.Checks {
+			if check := &host.Checks[i]; host.Requested && check.Status.IsFinding() {
+				check.Rerun = command("--host", host.Host)
+			}
+		}
+	}
 }
 
 // arguments returns the flags that bear on a verdict.

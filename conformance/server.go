@@ -245,5 +245,6 @@ func (r *serverRun) result(picked *selection) result.Run {
 		}
 	}
 	run.Hosts, _ = hosts.Judge(run.Surface, r.redactor.Text(r.target.Name), r.options.Hosts) // the names were checked
+	setReruns(&run, r.rerun)
 	return run
 }
