@@ -64,6 +64,9 @@ func judgeAsk(s scene, method *spec.Method, params, declared gjson.Result) {
 	if !need("capabilities.client-respected", method.Capability) {
 		return
 	}
+	if params.Get("task").Exists() {
+		need("tasks.asked-if-declared", "tasks.requests."+strings.ReplaceAll(method.Name, "/", "."))
+	}
 	switch method.Name {
 	case "sampling/createMessage":
 		if params.Get("tools").Exists() || params.Get("toolChoice").Exists() {

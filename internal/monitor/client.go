@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -24,9 +25,8 @@ func (m *Monitor) clientRequest(request *call) {
 	if request.silent {
 		return
 	}
-	request.judgeCursor()
+	request.judgeCursor("client.cursor-is-opaque")
 	request.judgeTaskRequest()
-	request.judgeTaskCancellation()
 	if !request.stateless() {
 		return
 	}
@@ -74,7 +74,6 @@ func (m *Monitor) clientNotification(msg *message) {
 		}
 	}
 	msg.judgeHeaders()
-	msg.judgeTaskCancellation()
 }
 
 func clientResult(request *call, answer *message, typeName string) {
@@ -84,7 +83,8 @@ func clientResult(request *call, answer *message, typeName string) {
 		return
 	}
 	answer.subject = request.Method
-	answer.judgeShape("client.result-shape", typeName, "result", answer.Result)
+	answer.judgeShape(cmp.Or(shapeRules[typeName], "client.result-shape"), typeName, "result", answer.Result)
+	defer judgeTaskResult(request, answer, typeName)
 	if declared := answer.session.client.capabilities; declared.IsObject() {
 		used := request.method.Capability
 		if slices.ContainsFunc(answer.Result.Get("content").Array(), func(block gjson.Result) bool { return block.Get("type").Str == "tool_use" }) {
@@ -94,13 +94,13 @@ func clientResult(request *call, answer *message, typeName string) {
 	}
 }
 
-func (c *call) judgeCursor() {
+func (c *call) judgeCursor(id string) {
 	cursor, cursors := c.Params.Get("cursor"), &c.session.cursors
 	// Without a session, a cursor may have come over another connection.
 	if c.method == nil || c.method.Params != "PaginatedRequestParams" || !cursor.Exists() || c.stateless() && !cursors.has(keyOf(c.Method)) {
 		return
 	}
-	c.check("client.cursor-is-opaque", cursors.mayHave(keyOf(c.Method, cursor.Str)), "params.cursor: no page of %s gave the cursor %s", c.Method, cursor.Raw)
+	c.check(id, cursors.mayHave(keyOf(c.Method, cursor.Str)), "params.cursor: no page of %s gave the cursor %s", c.Method, cursor.Raw)
 }
 
 // roundKey is the key of what a retry must repeat: the method, its subject and the state.

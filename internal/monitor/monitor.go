@@ -143,6 +143,13 @@ var clientRules = map[string]string{
 	"progress.token-known":            "client.progress-valid",
 	"progress.increases":              "client.progress-valid",
 	"progress.stops":                  "client.progress-valid",
+	"tasks.progress-stops":            "client.progress-valid",
+	"tasks.result-shape":              "client.task-shape",
+	"tasks.timestamps":                "client.task-shape",
+	"tasks.id-unique":                 "client.task-id-unique",
+	"tasks.terminal-is-final":         "client.task-terminal-is-final",
+	"tasks.failure-explained":         "client.task-failure-explained",
+	"tasks.cancelled-as-task":         "client.task-cancelled-as-task",
 }
 
 // binding returns the id under which a rule binds here, or "". It asks the catalogue, so that

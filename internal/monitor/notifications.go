@@ -12,6 +12,7 @@ func (m *Monitor) notification(msg *message) {
 	if msg.from == result.Client {
 		m.clientNotification(msg)
 	}
+	msg.judgeTaskCancellation()
 	if msg.method == nil {
 		return
 	}

@@ -51,6 +51,7 @@ func (m *Monitor) request(msg *message) {
 	} else {
 		serverRequest(msg)
 	}
+	request.judgeRequestor()
 }
 
 // openRequest settles the session and the revision of a client's request.

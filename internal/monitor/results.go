@@ -13,8 +13,11 @@ import (
 
 func judgeResult(request *call, answer *message) {
 	typeName := resultType(request, answer)
-	if answer.from == result.Server {
+	if answer.from == result.Server || request.Method == "tasks/list" {
 		notePage(request, answer)
+	}
+	if !request.silent && typeName == "GetTaskResult" && !answer.stateless() {
+		notePoll(request, answer)
 	}
 	if typeName == "ListToolsResult" && answer.monitor.options.Judged == result.Client && spec.CoreTasks.Has(answer.revision) {
 		answer.session.tasks.noteTaskSupport(answer.Result.Get("tools"))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
 )
 
@@ -18,7 +17,7 @@ const (
 	counterLength = 4
 )
 
-// task is what a server has shown of one task.
+// task is what a receiver has shown of one task.
 type task struct {
 	id       key
 	progress *progress
@@ -37,9 +36,11 @@ type taskBook struct {
 	// support holds the taskSupport of the listed tools, and requests the ids of the requests that asked for a task.
 	support  recent[string]
 	requests recent[struct{}]
+	// polls holds the other side's tasks.
+	polls recent[*polling]
 }
 
-// judgeTaskResult follows the tasks that a server's result shows. It comes after the result's shape has been judged.
+// judgeTaskResult follows the tasks that a result shows. It comes after the result's shape has been judged.
 func judgeTaskResult(request *call, answer *message, typeName string) {
 	if answer.broken {
 		return
@@ -171,7 +172,7 @@ func judgeEnding(answer *message) {
 }
 
 func judgeTaskNotification(msg *message) {
-	if msg.from == result.Server && !msg.broken && !msg.stream.resumes() {
+	if msg.from == msg.monitor.options.Judged && !msg.broken && !msg.stream.resumes() {
 		judgeTask(msg, msg.Params, 0)
 		msg.judgeUnrelated(msg.Method)
 	}
@@ -217,21 +218,10 @@ func (c *call) judgeTaskRequest() {
 	support, _ := book.support.get(keyOf(c.name().Str))
 	switch {
 	case asTask:
-		book.requests.put(idKey(c.ID), struct{}{})
 		if c.check(id, served, "%s was called as a task, but the server does not declare %s", c.name().Raw, spec.TaskCalls) {
 			c.check(id, support != "forbidden", "%s was called as a task, which its execution.taskSupport does not allow", c.name().Raw)
 		}
 	case served && support == "required":
 		c.violate(id, "%s was called plainly, but its execution.taskSupport is \"required\"", c.name().Raw)
-	}
-}
-
-func (msg *message) judgeTaskCancellation() {
-	const id = "client.task-cancelled-as-task"
-	switch request := msg.Params.Get("requestId"); {
-	case msg.Method == "tasks/cancel":
-		msg.pass(id)
-	case msg.Method == "notifications/cancelled" && msg.session.tasks.requests.has(idKey(request)):
-		msg.violate(id, "the request %s asked for a task, and was cancelled by a notification", request.Raw)
 	}
 }

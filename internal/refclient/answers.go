@@ -2,6 +2,7 @@ package refclient
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -16,6 +17,9 @@ func (c *client) declared() object {
 	}
 	if spec.Elicitation.Has(c.revision) {
 		declared["elicitation"] = object{}
+	}
+	if spec.CoreTasks.Has(c.revision) {
+		declared["tasks"] = object{"list": object{}, "cancel": object{}, "requests": object{"sampling": object{"createMessage": object{}}}}
 	}
 	return declared
 }
@@ -47,6 +51,9 @@ func (c *client) serve(frame *wire.Event) []byte {
 
 // fulfil returns the result of a server's request, or the code with which to refuse it.
 func (c *client) fulfil(method string, params gjson.Result) (object, int) {
+	if spec.CoreTasks.Has(c.revision) && strings.HasPrefix(method, "tasks/") {
+		return c.serveTasks(method, params)
+	}
 	switch method {
 	case "ping":
 		return object{}, 0
@@ -56,7 +63,10 @@ func (c *client) fulfil(method string, params gjson.Result) (object, int) {
 		if params.Get(`messages.#(content.type=="tool_use")#|#`).Int() > params.Get(`messages.#(content.type=="tool_result")#|#`).Int() {
 			return nil, spec.InvalidParams
 		}
-		return object{"role": "assistant", "content": object{"type": "text", "text": "Hello."}, "model": "reference"}, 0
+		if params.Get("task").Exists() {
+			return c.createTask(), 0
+		}
+		return sample(), 0
 	case "elicitation/create":
 		if params.Get("mode").Str == "url" {
 			return nil, spec.InvalidParams
@@ -70,4 +80,8 @@ func (c *client) fulfil(method string, params gjson.Result) (object, int) {
 		return object{"action": "accept", "content": content}, 0
 	}
 	return nil, spec.MethodNotFound
+}
+
+func sample() object {
+	return object{"role": "assistant", "content": object{"type": "text", "text": "Hello."}, "model": "reference"}
 }

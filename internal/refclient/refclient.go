@@ -68,6 +68,8 @@ type client struct {
 	tools        []gjson.Result
 	// stale says that the server has announced a change to its tools.
 	stale bool
+	// tasks are those that the server asked for.
+	tasks []object
 }
 
 // Run is one start of the client. It is a function for conformance.RunClientFunc.
@@ -189,6 +191,9 @@ func (c *client) callTool(ctx context.Context, params object) (err error) {
 			if err := c.listTools(ctx); err != nil {
 				return err
 			}
+		}
+		if name, _ := params["name"].(string); c.tool(name).Get("execution.taskSupport").Str == "optional" {
+			return c.callAsTask(ctx, params)
 		}
 		if _, err = c.request(ctx, "tools/call", params); !hasCode(err, spec.HeaderMismatch) {
 			break

@@ -152,7 +152,9 @@ func (x *examination) findAccepted(ctx context.Context, refused *visit) *visit {
 
 // choose returns the trials to play: those that bear on a wanted check, what they need, and the user's own.
 func (x *examination) choose() (chosen []*Trial) {
-	fitting := slices.DeleteFunc(slices.Clone(Suite()), func(t *Trial) bool { return x.Wanted == nil || !t.fits(x.revision, x.Transport) })
+	fitting := slices.DeleteFunc(slices.Clone(Suite()), func(t *Trial) bool {
+		return x.Wanted == nil || !t.fits(x.revision, x.Transport) || t.Script.Scenario != nil && !t.Script.Fits(x.env(nil, &x.ledger))
+	})
 	watched := x.Wanted != nil && x.wantsWatched()
 	var needed []string
 	for _, t := range slices.Backward(fitting) {

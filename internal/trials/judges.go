@@ -21,6 +21,7 @@ var judges = map[string]func(hearing) ruling{
 	"lists-again":      listsAgain,
 	"keeps-state":      keepsState,
 	"ignores-the-list": ignoresTheList,
+	"follows-task":     followsTask,
 	"leaves-the-page":  leavesThePage,
 }
 
@@ -158,4 +159,16 @@ func leavesThePage(h hearing) ruling {
 		return ruling{unclear: "the client fetched the URL and accepted, which it may do with its user's consent"}
 	}
 	return breach("the client fetched the URL, though it did not accept", h.rest[0].event, fetch[0].event)
+}
+
+// followsTask excuses a client that leaves without its task's outcome, which it may not want.
+func followsTask(h hearing) ruling {
+	_, usualEnding := h.plain.snapshot()
+	switch {
+	case h.rest.has(asking("tasks/get")) || h.rest.has(asking("tasks/result")):
+		return ruling{kept: true}
+	case usualEnding.clean() && h.ending.stopped():
+		return breach("the client never asked about its task: "+h.ending.String(), h.rest[0].event)
+	}
+	return ruling{}
 }

@@ -81,6 +81,9 @@
         when: {revision: 2025-11-25, capability: sampling.tools}
         check:
           client.unbalanced-sampling-refused: {error: {code: -32602}}
+      - call: {method: tasks/list, params: {}}
+        when: {revision: 2025-11-25, lacks: target.capabilities.tasks}
+        check: [client.answers-requests]
       # Serving it all the same has a rule of its own.
       - call: {method: roots/list}
         when: {lacks: target.capabilities.roots}

@@ -160,8 +160,7 @@
     - {in: 2026-07-28, at: basic/patterns/cancellation#behavior-requirements, must: 1}
 - rule: A task is cancelled with tasks/cancel, not with a notification.
   roles: [server, client]
-  checks: [client.task-cancelled-as-task]
-  reason: not-yet-checked
+  checks: [client.task-cancelled-as-task, tasks.cancelled-as-task]
   stated:
     - {in: 2025-11-25, at: basic/utilities/cancellation#behavior-requirements, must: 1}
 - rule: A server stops a cancelled request, and sends nothing more for it.

@@ -1,15 +1,17 @@
 - rule: A side that supports tasks declares that.
   roles: [server, client]
-  checks: [tasks.capability-declared]
-  reason: not-yet-checked
+  checks: [tasks.capability-declared, client.served-are-declared]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#capabilities, must: 1}
 - rule: A task is asked for only where the receiver declared it.
   roles: [server, client]
-  checks: [client.task-support-respected]
-  reason: not-yet-checked
+  checks: [tasks.asked-if-declared, client.task-support-respected]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#capability-negotiation, should: 2}
+- rule: No tool is called as a task unless the server declared that.
+  roles: [client]
+  checks: [client.task-support-respected]
+  stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#tool-level-negotiation, must: 1}
 - rule: A tool is called as a task only if it allows that, and always if it requires it.
   roles: [client]
@@ -35,12 +37,13 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, must: 1}
 - rule: Polling keeps to pollInterval.
   roles: [server, client]
-  reason: not-yet-checked
+  checks: [tasks.poll-interval-kept]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#getting-tasks, should: 1}
     - {in: 2025-11-25, at: basic/utilities/tasks#ttl-and-resource-management, should: 1}
 - rule: Polling goes on until the task ends, without counting on notifications.
   roles: [server, client]
+  checks: [client.task-polled]
   reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#getting-tasks, should: 2}
@@ -48,33 +51,28 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-notifications, must: 1}
 - rule: A receiver that did not declare tasks serves the request as a plain one.
   roles: [server, client]
-  checks: [tasks.undeclared-ignored]
-  reason: not-yet-checked
+  checks: [tasks.undeclared-ignored, client.task-undeclared-ignored]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-support-and-handling, must: 1}
 - rule: A task has a string id from its receiver, both timestamps and its ttl.
   roles: [server, client]
-  checks: [tasks.result-shape, tasks.timestamps, tasks.retrievable]
-  reason: not-yet-checked
+  checks: [tasks.result-shape, tasks.timestamps, tasks.retrievable, client.task-shape, client.task-retrievable]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-id-requirements, must: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#ttl-and-resource-management, must: 3}
 - rule: Task ids are unique.
   roles: [server, client]
-  checks: [tasks.id-unique]
-  reason: not-yet-checked
+  checks: [tasks.id-unique, client.task-id-unique]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-id-requirements, must: 1}
 - rule: A task begins as working.
   roles: [server, client]
   checks: [tasks.starts-working]
-  reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-status-lifecycle, must: 1}
 - rule: A task's status moves only as allowed, and never after its end.
   roles: [server, client]
-  checks: [tasks.terminal-is-final]
-  reason: not-yet-checked
+  checks: [tasks.terminal-is-final, client.task-terminal-is-final]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-status-lifecycle, must: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, must: 1}
@@ -91,26 +89,24 @@
 - rule: A task is input_required while it waits for the requestor, and only then.
   roles: [server, client]
   checks: [tasks.input-status]
-  reason: not-yet-checked
+  reason: cannot-provoke
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 2}
 - rule: On input_required, the requestor calls tasks/result.
   roles: [server, client]
-  reason: not-yet-checked
+  checks: [tasks.input-fetched]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, should: 1}
 - rule: A task's requests, notifications and result name it in _meta.
   roles: [server, client]
   checks: [tasks.related-metadata]
-  reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#input-required-status, must: 1}
     - {in: 2025-11-25, at: basic/utilities/tasks#associating-task-related-messages, must: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#related-task-metadata, must: 2}
 - rule: An accepted request gets a CreateTaskResult.
   roles: [server, client]
-  checks: [tasks.created]
-  reason: not-yet-checked
+  checks: [tasks.created, client.task-created]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, must: 1}
 - rule: That result comes as soon as possible.
@@ -120,27 +116,23 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, should: 1}
 - rule: tasks/result waits for the task's end.
   roles: [server, client]
-  checks: [tasks.result-blocks]
-  reason: not-yet-checked
+  checks: [tasks.result-blocks, client.task-result-blocks]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, must: 1}
 - rule: tasks/result gives what the request would have given, result or error.
   roles: [server, client]
-  checks: [tasks.result-final]
-  reason: not-yet-checked
+  checks: [tasks.result-final, client.task-result-final]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#result-retrieval, must: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#task-execution-errors, must: 2}
 - rule: The taskId in params decides, whatever _meta says.
   roles: [server, client]
-  checks: [tasks.id-from-params]
-  reason: not-yet-checked
+  checks: [tasks.id-from-params, client.task-id-from-params]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#associating-task-related-messages, must: 2}
 - rule: Messages that have a taskId do not repeat it in _meta.
   roles: [server, client]
   checks: [tasks.no-redundant-metadata]
-  reason: not-yet-checked
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#associating-task-related-messages, should: 2}
     - {in: 2025-11-25, at: basic/utilities/tasks#task-notifications, should: 1}
@@ -152,26 +144,22 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-listing, should: 1}
 - rule: Each task that can be fetched is on some page of tasks/list.
   roles: [server, client]
-  checks: [tasks.listed, tasks.list-served]
-  reason: not-yet-checked
+  checks: [tasks.listed, tasks.list-served, client.task-listed]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-listing, must: 2}
 - rule: Cursors of tasks/list are opaque.
   roles: [server, client]
-  checks: [client.cursor-is-opaque]
-  reason: not-yet-checked
+  checks: [client.cursor-is-opaque, tasks.cursor-is-opaque]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-listing, must: 1}
 - rule: Cancelling a task that has ended gets error -32602.
   roles: [server, client]
-  checks: [tasks.cancel-after-end]
-  reason: not-yet-checked
+  checks: [tasks.cancel-after-end, client.task-cancel-after-end]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, must: 1}
 - rule: A task is cancelled before tasks/cancel is answered.
   roles: [server, client]
-  checks: [tasks.cancel-honoured]
-  reason: not-yet-checked
+  checks: [tasks.cancel-honoured, client.task-cancel-honoured]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, must: 1}
 - rule: A cancelled task's work is stopped if it can be.
@@ -186,8 +174,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-cancellation, should: 1}
 - rule: An unknown task or cursor gets error -32602.
   roles: [server, client]
-  checks: [tasks.unknown-id-refused, tasks.list-cursor-refused]
-  reason: not-yet-checked
+  checks: [tasks.unknown-id-refused, tasks.list-cursor-refused, client.task-unknown-refused]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#protocol-errors, must: 1}
 - rule: Error messages describe their cause.
@@ -197,8 +184,7 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#protocol-errors, should: 1}
 - rule: A failed task has a statusMessage.
   roles: [server, client]
-  checks: [tasks.failure-explained]
-  reason: not-yet-checked
+  checks: [tasks.failure-explained, client.task-failure-explained]
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-execution-errors, should: 1}
 - rule: Tasks are bound to their authorization context, and hidden from others.
@@ -214,7 +200,7 @@
 - rule: Without such binding, task ids cannot be guessed.
   roles: [server, client]
   checks: [tasks.id-unguessable]
-  reason: not-yet-checked
+  reason: internal
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-isolation-and-access-control, must: 1}
 - rule: A receiver that cannot tell requestors apart does not declare tasks.list.

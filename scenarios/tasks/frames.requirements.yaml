@@ -18,6 +18,7 @@
   untested: *none
   enable: *call
 - id: tasks.starts-working
+  roles: [server, client]
   level: {2025-11-25: MUST}
   capability: tasks
   rule: A task begins in the status working.
@@ -70,6 +71,7 @@
   spec: {2025-11-25: basic/utilities/tasks#task-execution-errors, stateless: "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specification/draft/tasks.md#task-execution-errors"}
   unneeded: no task's tool reported an error
 - id: tasks.related-metadata
+  roles: [server, client]
   level: {2025-11-25: MUST}
   capability: tasks
   rule: The result of tasks/result, and each request and progress notification of a task, name the task in _meta.
@@ -78,6 +80,7 @@
   untested: no task's result was fetched
   enable: *call
 - id: tasks.no-redundant-metadata
+  roles: [server, client]
   level: {2025-11-25: SHOULD}
   capability: tasks
   rule: Status notifications and the results of tasks/get, tasks/list and tasks/cancel have no related-task metadata.
@@ -147,3 +150,35 @@
   fix: Wait for the task's id and send tasks/cancel, in place of notifications/cancelled.
   spec: basic/utilities/cancellation#behavior-requirements
   unneeded: the client cancelled no task
+- id: tasks.asked-if-declared
+  level: {2025-11-25: SHOULD}
+  rule: A server asks for sampling or elicitation as a task only if the client declared that in tasks.requests.
+  fix: Read tasks.requests from the client's capabilities, and leave params.task out otherwise.
+  spec: basic/utilities/tasks#capability-negotiation
+  unneeded: the server asked for no task
+- id: tasks.cancelled-as-task
+  level: {2025-11-25: MUST}
+  rule: A server cancels a request that asks for a task with tasks/cancel.
+  fix: Wait for the task's id and send tasks/cancel, in place of notifications/cancelled.
+  spec: basic/utilities/cancellation#behavior-requirements
+  unneeded: the server cancelled no task
+- id: tasks.cursor-is-opaque
+  level: {2025-11-25: MUST}
+  rule: A server sends tasks/list only cursors that the client gave it.
+  fix: Send nextCursor back as it came.
+  spec: basic/utilities/tasks#task-listing
+  unneeded: the server asked for no further page of tasks
+- id: tasks.poll-interval-kept
+  roles: [server, client]
+  level: {2025-11-25: SHOULD}
+  rule: A requestor polls a task no faster than its pollInterval.
+  fix: Wait for the pollInterval of the latest answer before the next tasks/get.
+  spec: basic/utilities/tasks#getting-tasks
+  unneeded: no task was polled twice
+- id: tasks.input-fetched
+  roles: [server, client]
+  level: {2025-11-25: SHOULD}
+  rule: A requestor that finds a task input_required calls tasks/result.
+  fix: Send tasks/result at once, since the task's questions come with it. Polling alone leaves the task waiting.
+  spec: basic/utilities/tasks#input-required-status
+  unneeded: no polled task needed input

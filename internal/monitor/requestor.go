@@ -1,0 +1,98 @@
+package monitor
+
+import (
+	"time"
+
+	"github.com/mcp-conform/mcp-conform/conformance/result"
+	"github.com/mcp-conform/mcp-conform/internal/spec"
+)
+
+// pollsExcused is how many polls in a row may be out of turn, since a person or a notification may prompt one.
+const pollsExcused = 2
+
+// polling is how a requestor has followed one task.
+type polling struct {
+	// asked is the latest tasks/get to be answered, until the next is sent.
+	asked    *call
+	status   string
+	interval time.Duration
+	// hasty counts the polls in a row that came early, and unheeded those since the task needed input.
+	hasty, unheeded int
+	// fetched says that tasks/result has been sent.
+	fetched bool
+}
+
+func (b *taskBook) pollingOf(request *call) *polling {
+	id := keyOf(request.Params.Get("taskId").Str)
+	known, _ := b.polls.get(id)
+	if known == nil {
+		known = &polling{}
+		b.polls.put(id, known)
+	}
+	return known
+}
+
+// notePoll remembers what the answer to a tasks/get told the requestor.
+func notePoll(request *call, answer *message) {
+	p, status := answer.session.tasks.pollingOf(request), answer.Result.Get("status").Str
+	if status != p.status {
+		p.hasty, p.unheeded = 0, 0
+	}
+	p.asked, p.status = request, status
+	p.interval = time.Duration(answer.Result.Get("pollInterval").Int()) * time.Millisecond
+}
+
+// judgeRequestor judges a request that asks for a task, or about one.
+func (c *call) judgeRequestor() {
+	if c.silent || !spec.CoreTasks.Has(c.revision) {
+		return
+	}
+	book := &c.session.tasks
+	if c.Params.Get("task").Exists() {
+		book.requests.put(idKey(c.ID), struct{}{})
+	}
+	switch c.Method {
+	case "tasks/get":
+		c.judgePoll(book.pollingOf(c))
+	case "tasks/result":
+		p := book.pollingOf(c)
+		if p.fetched = true; p.status == spec.TaskInputRequired {
+			c.pass("tasks.input-fetched")
+		}
+	case "tasks/cancel":
+		c.pass("tasks.cancelled-as-task")
+	case "tasks/list":
+		if c.from == result.Server {
+			c.judgeCursor("tasks.cursor-is-opaque")
+		}
+	}
+}
+
+// judgePoll counts only a poll that follows an answer, since those that overlap may have been held up on the way.
+func (c *call) judgePoll(p *polling) {
+	previous := p.asked
+	if p.asked = nil; previous == nil || spec.TaskEnded(p.status) {
+		return
+	}
+	s := c.after(previous.Frame)
+	if p.status == spec.TaskInputRequired && !p.fetched {
+		if p.unheeded++; p.unheeded > pollsExcused {
+			s.violate("tasks.input-fetched", "the task is input_required, and was polled %d more times with no tasks/result", pollsExcused+1)
+		}
+	}
+	if p.interval <= 0 {
+		return
+	}
+	if c.Frame.At.Sub(previous.Frame.At) >= p.interval/2 {
+		p.hasty = 0
+		s.pass("tasks.poll-interval-kept")
+	} else if p.hasty++; p.hasty > pollsExcused {
+		s.violate("tasks.poll-interval-kept", "%d polls in a row came within half of the pollInterval of %s", pollsExcused+1, p.interval)
+	}
+}
+
+func (msg *message) judgeTaskCancellation() {
+	if request := msg.Params.Get("requestId"); msg.Method == "notifications/cancelled" && msg.session.tasks.requests.has(idKey(request)) {
+		msg.violate("tasks.cancelled-as-task", "the request %s asked for a task, and was cancelled by a notification", request.Raw)
+	}
+}

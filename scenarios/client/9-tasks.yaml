@@ -1,0 +1,115 @@
+# Only a client that asks for a task sees more of this than the tool's execution.taskSupport.
+- name: a task that announces nothing
+  when: {revision: 2025-11-25}
+  pack: conversation
+  provokes: [tasks.poll-interval-kept, tasks.input-fetched]
+  mock:
+    tools:
+      - name: add_numbers
+        description: Adds two numbers.
+        task: optional
+        inputSchema: {type: object, properties: {a: {type: number}, b: {type: number}}, required: [a, b]}
+        text: Added.
+    fault:
+      - {on: {frame: {method: notifications/tasks/status}}, drop: true}
+      - {on: {request: &get {method: tasks/get}, frame: &shown {result: {}}}, set: {result.status: working, result.pollInterval: 40}}
+      - {on: {request: *get, frame: *shown, skip: 4}, set: {result.status: input_required}}
+      - {on: {request: *get, frame: *shown, skip: 8}, set: &done {result.status: completed}}
+      - {on: {request: *get, frame: *shown, after: {method: tasks/result}}, set: *done}
+  checks:
+    - {check: client.task-polled, given: {result: {task: {status: working}}}, judge: follows-task}
+
+# The script's conditions spare other clients the start.
+- name: requests for tasks
+  when: {revision: 2025-11-25}
+  needs: [an answer in an event stream, an empty first event]
+  provokes:
+    - client.task-shape
+    - client.task-id-unique
+    - client.task-terminal-is-final
+    - client.task-failure-explained
+    - tasks.starts-working
+    - tasks.related-metadata
+    - tasks.no-redundant-metadata
+  script:
+    name: The client runs sampling or elicitation as a task
+    plays: server
+    when: {capability: tasks.requests}
+    steps:
+      - {expect: {method: {$regex: '^(tools|resources|prompts)/'}}, as: held}
+      # Whether the client answers at all is judged elsewhere.
+      - {call: {method: ping}, assume: {result: {}}}
+      - call: {method: ping, params: {task: {ttl: 60000}}}
+        check: {client.task-undeclared-ignored: {result: {task: {$absent: true}}}}
+      - each: [tasks/get, tasks/result]
+        steps:
+          - call: {method: "${item}", params: &unknown {taskId: mcp-conform-no-such-task}}
+            subject: ${item}
+            check: &refused {client.task-unknown-refused: {error: {code: -32602}}}
+      - {call: {method: tasks/cancel, params: *unknown}, when: {capability: tasks.cancel}, subject: tasks/cancel, check: *refused}
+      - call: {method: tasks/list, params: {cursor: mcp-conform-no-such-cursor}}
+        when: {capability: tasks.list}
+        subject: tasks/list
+        check: *refused
+
+      - call: &sample
+          method: sampling/createMessage
+          params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16, task: {ttl: 120000}}
+        when: &sampling {capability: tasks.requests.sampling.createMessage}
+        as: made
+      - call: &elicit
+          method: elicitation/create
+          params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}, task: {ttl: 120000}}
+        when: &eliciting {capability: tasks.requests.elicitation.create, lacks: target.capabilities.tasks.requests.sampling.createMessage}
+        as: made
+      - answer: made
+        assume: {result: {}}
+        otherwise: {untested: the client refused the request}
+        check: {client.task-created: {result: {task: {}}}}
+      - answer: made
+        assume: {result: {task: {taskId: {$type: string}, ttl: {$oneOf: [null, {$min: 30000}]}}}}
+        otherwise: {untested: the client made no task that lasts long enough}
+      - call: &read {method: tasks/get, params: &task {taskId: "${made.result.task.taskId}"}}
+        as: first
+        check: {client.task-retrievable: &found {result: *task}}
+      - {answer: first, assume: *found, otherwise: {untested: the client did not show its task}}
+      - call: {method: tasks/list, params: {}}
+        when: {capability: tasks.list}
+        check: {client.task-listed: {result: {$oneOf: [{tasks: {$contains: *task}}, {nextCursor: {$type: string}}]}}}
+
+      - call: &fetch {method: tasks/result, params: *task}
+        assume: {}
+        otherwise: {untested: the task was still at work when we stopped waiting}
+      - {call: *read, as: ended, assume: *found, otherwise: {untested: the client did not show its task again}}
+      - answer: ended
+        check: {client.task-result-blocks: {result: {status: {$oneOf: [completed, failed, cancelled]}}}}
+      - call: *fetch
+        when: {has: 'ended.result.[status].#(=="completed")'}
+        check: {client.task-result-final: {result: {$oneOf: [{$valid: CreateMessageResult}, {$valid: ElicitResult}]}}}
+      - call: {method: tasks/cancel, params: *task}
+        when: {capability: tasks.cancel}
+        needs: [client.task-result-blocks]
+        check: {client.task-cancel-after-end: {error: {code: -32602}}}
+
+      - {call: *sample, when: *sampling, as: second}
+      - {call: *elicit, when: *eliciting, as: second}
+      - call: {method: tasks/cancel, params: &second {taskId: "${second.result.task.taskId}"}}
+        when: {capability: tasks.cancel, has: second.result.task.taskId}
+        as: cancelled
+      - answer: cancelled
+        when: {has: cancelled.result}
+        check: &honoured {client.task-cancel-honoured: {result: {status: cancelled}}}
+      # A refusal is right if the task had ended first.
+      - call: {method: tasks/get, params: *second}
+        when: {has: cancelled.error}
+        as: spared
+      - answer: cancelled
+        when: {has: 'spared.result.[status].#(=="working")'}
+        check: *honoured
+
+      # A client that heeds the metadata may queue its answer for the other task, so the wait is short once a later request is answered.
+      - send: {method: tasks/get, params: {<<: *task, _meta: {io.modelcontextprotocol/related-task: *unknown}}}
+        as: misled
+      - {call: *read, assume: *found}
+      - {answer: misled, timeout: 3s, check: {client.task-id-from-params: *found}}
+      - release: held
