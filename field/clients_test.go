@@ -45,6 +45,18 @@ var _ = Describe("real clients", Ordered, ContinueOnFailure, func() {
 	var clients map[string][]string
 	BeforeAll(func(ctx SpecContext) { _, clients = buildClients(ctx) })
 
+	It("keeps the rules of tasks with the TypeScript SDK, as receiver and as requestor", func(ctx SpecContext) {
+		target := conformance.Target{
+			Command: []string{clients["TypeScript 1"][0], "../fixtures/clients/typescript-tasks.cjs"}, Transport: "stdio",
+			Env: []string{"NODE_PATH=" + testenv.Field("node", "node_modules")},
+		}
+		report, err := conformance.RunClient(ctx, target, conformance.Options{Revisions: []string{handshake}, Only: []string{"client.task-*", "tasks.*"}})
+		Expect(err).NotTo(HaveOccurred())
+		run := report.Runs[0]
+		Expect(slices.Concat(run.IDs(result.Fail), run.IDs(result.Warn), run.IDs(result.Untested))).To(BeEmpty())
+		Expect(run.IDs(result.Pass)).To(ContainElements("client.task-result-final", "client.task-polled", "tasks.poll-interval-kept", "tasks.input-fetched"))
+	})
+
 	DescribeTable("have only their real faults",
 		func(ctx SpecContext, name, modules, transport string, want clientFindings) {
 			env := []string{"NODE_PATH=" + testenv.Field(modules, "node_modules")}

@@ -91,8 +91,8 @@ func TestClientCosts(t *testing.T) {
 		starts    int
 		time      time.Duration
 	}{
-		"lawful":          {refclient.Options{}.Run, wire.HTTP, []string{"client.auth-*"}, 33, time.Second},
-		"lawful on stdio": {refclient.Options{}.Run, wire.Stdio, nil, 21, time.Second},
+		"lawful":          {refclient.Options{}.Run, wire.HTTP, []string{"client.auth-*"}, 34, time.Second},
+		"lawful on stdio": {refclient.Options{}.Run, wire.Stdio, nil, 22, time.Second},
 		"never exits":     {refclient.Options{Quirk: refclient.NeverExits}.Run, wire.HTTP, nil, 200, timeout * 7 / 4},
 		"hangs in a pack": {refclient.Options{Faults: []*fault.Fault{deaf}}.Run, wire.HTTPSSE, nil, 20, timeout * 3 / 2},
 		"never connects": {func(ctx context.Context, _ conformance.Mock) error {

@@ -32,7 +32,7 @@ func judgeError(request *call, answer *message) {
 	answer.subject = ""
 	code, data := answer.Error.Get("code").Int(), answer.Error.Get("data")
 	switch {
-	case request.Method == "ping":
+	case request.Method == "ping" && !request.Params.Get("task").Exists():
 		answer.violate("client.answers-requests", "ping was answered with error %d", code)
 	case code == spec.ElicitationRequired && !answer.stateless() && spec.ElicitationModes.Has(answer.revision):
 		answer.judgeShape("elicitation.required-error-shape", "ElicitationRequiredData", "error.data", data)

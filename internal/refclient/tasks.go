@@ -15,7 +15,7 @@ import (
 
 // createTask makes a sampling task, which works until its result is asked for.
 func (c *client) createTask() object {
-	now := time.Now().Format(time.RFC3339)
+	now := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 	task := object{"taskId": rand.Text(), "status": spec.TaskWorking, "createdAt": now, "lastUpdatedAt": now, "ttl": nil}
 	c.tasks = append(c.tasks, task)
 	return object{"task": task}

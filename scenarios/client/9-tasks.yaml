@@ -9,7 +9,7 @@
         description: Adds two numbers.
         task: optional
         inputSchema: {type: object, properties: {a: {type: number}, b: {type: number}}, required: [a, b]}
-        text: Added.
+        text: The mock has added the numbers.
     fault:
       - {on: {frame: {method: notifications/tasks/status}}, drop: true}
       - {on: {request: &get {method: tasks/get}, frame: &shown {result: {}}}, set: {result.status: working, result.pollInterval: 40}}
@@ -57,11 +57,15 @@
           params: {messages: [{role: user, content: {type: text, text: Say hello.}}], maxTokens: 16, task: {ttl: 120000}}
         when: &sampling {capability: tasks.requests.sampling.createMessage}
         as: made
+        assume: {}
+        otherwise: &waiting {untested: the client may be waiting for its user}
       - call: &elicit
           method: elicitation/create
           params: {message: Let the test go on., requestedSchema: {type: object, properties: {confirmed: {type: boolean}}}, task: {ttl: 120000}}
         when: &eliciting {capability: tasks.requests.elicitation.create, lacks: target.capabilities.tasks.requests.sampling.createMessage}
         as: made
+        assume: {}
+        otherwise: *waiting
       - answer: made
         assume: {result: {}}
         otherwise: {untested: the client refused the request}
@@ -91,8 +95,8 @@
         needs: [client.task-result-blocks]
         check: {client.task-cancel-after-end: {error: {code: -32602}}}
 
-      - {call: *sample, when: *sampling, as: second}
-      - {call: *elicit, when: *eliciting, as: second}
+      - {call: *sample, when: *sampling, as: second, assume: {}, otherwise: *waiting}
+      - {call: *elicit, when: *eliciting, as: second, assume: {}, otherwise: *waiting}
       - call: {method: tasks/cancel, params: &second {taskId: "${second.result.task.taskId}"}}
         when: {capability: tasks.cancel, has: second.result.task.taskId}
         as: cancelled
