@@ -37,19 +37,22 @@
     when: {capability: tasks.requests}
     steps:
       - {expect: {method: {$regex: '^(tools|resources|prompts)/'}}, as: held}
-      # Whether the client answers at all is judged elsewhere.
-      - {call: {method: ping}, assume: {result: {}}}
+      # Whether the client answers at all is judged elsewhere, and it may tire of waiting for the answer that is held.
+      - {call: {method: ping}, <<: &answered {assume: {}, otherwise: {untested: the client stopped answering}}}
       - call: {method: ping, params: {task: {ttl: 60000}}}
+        <<: *answered
         check: {client.task-undeclared-ignored: {result: {task: {$absent: true}}}}
       - each: [tasks/get, tasks/result]
         steps:
           - call: {method: "${item}", params: &unknown {taskId: mcp-conform-no-such-task}}
             subject: ${item}
+            <<: *answered
             check: &refused {client.task-unknown-refused: {error: {code: -32602}}}
-      - {call: {method: tasks/cancel, params: *unknown}, when: {capability: tasks.cancel}, subject: tasks/cancel, check: *refused}
+      - {call: {method: tasks/cancel, params: *unknown}, when: {capability: tasks.cancel}, subject: tasks/cancel, <<: *answered, check: *refused}
       - call: {method: tasks/list, params: {cursor: mcp-conform-no-such-cursor}}
         when: {capability: tasks.list}
         subject: tasks/list
+        <<: *answered
         check: *refused
 
       - call: &sample
@@ -75,30 +78,36 @@
         otherwise: {untested: the client made no task that lasts long enough}
       - call: &read {method: tasks/get, params: &task {taskId: "${made.result.task.taskId}"}}
         as: first
+        <<: *answered
         check: {client.task-retrievable: &found {result: *task}}
       - {answer: first, assume: *found, otherwise: {untested: the client did not show its task}}
       - call: {method: tasks/list, params: {}}
         when: {capability: tasks.list}
+        <<: *answered
         check: {client.task-listed: {result: {$oneOf: [{tasks: {$contains: *task}}, {nextCursor: {$type: string}}]}}}
 
       - call: &fetch {method: tasks/result, params: *task}
+        as: outcome
         assume: {}
         otherwise: {untested: the task was still at work when we stopped waiting}
       - {call: *read, as: ended, assume: *found, otherwise: {untested: the client did not show its task again}}
       - answer: ended
         check: {client.task-result-blocks: {result: {status: {$oneOf: [completed, failed, cancelled]}}}}
       - call: *fetch
-        when: {has: 'ended.result.[status].#(=="completed")'}
+        when: {has: [outcome.result, 'ended.result.[status].#(=="completed")']}
+        <<: *answered
         check: {client.task-result-final: {result: {$oneOf: [{$valid: CreateMessageResult}, {$valid: ElicitResult}]}}}
       - call: {method: tasks/cancel, params: *task}
         when: {capability: tasks.cancel}
         needs: [client.task-result-blocks]
+        <<: *answered
         check: {client.task-cancel-after-end: {error: {code: -32602}}}
 
       - {call: *sample, when: *sampling, as: second, assume: {}, otherwise: *waiting}
       - {call: *elicit, when: *eliciting, as: second, assume: {}, otherwise: *waiting}
       - call: {method: tasks/cancel, params: &second {taskId: "${second.result.task.taskId}"}}
         when: {capability: tasks.cancel, has: second.result.task.taskId}
+        <<: *answered
         as: cancelled
       - answer: cancelled
         when: {has: cancelled.result}
@@ -106,6 +115,7 @@
       # A refusal is right if the task had ended first.
       - call: {method: tasks/get, params: *second}
         when: {has: cancelled.error}
+        <<: *answered
         as: spared
       - answer: cancelled
         when: {has: 'spared.result.[status].#(=="working")'}
@@ -114,6 +124,6 @@
       # A client that heeds the metadata may queue its answer for the other task, so the wait is short once a later request is answered.
       - send: {method: tasks/get, params: {<<: *task, _meta: {io.modelcontextprotocol/related-task: *unknown}}}
         as: misled
-      - {call: *read, assume: *found}
+      - {call: *read, assume: *found, otherwise: {untested: the client did not show its task again}}
       - {answer: misled, timeout: 3s, check: {client.task-id-from-params: *found}}
       - release: held
