@@ -87,7 +87,11 @@ func Load(path string) (*Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Decode(documents...)
+	definition, err := Decode(documents...)
+	if len(documents) == 0 {
+		err = fmt.Errorf("%s: %w", path, err) // any other error has its place
+	}
+	return definition, err
 }
 
 // Parse reads the text of a mock file.

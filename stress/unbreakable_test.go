@@ -122,7 +122,7 @@ func TestMisbehavingClients(t *testing.T) {
 		{"stdio", "-act nest -at start -stubborn", ample, 0, "10000 levels"},
 		{"stdio", "-act batch -at start", ample, 0, "in a batch"},
 		{"stdio", "-act notifications -at start -stubborn", ample, 0, "client.within-limits"},
-		{"stdio", "-act drip -at handshake -stubborn", []string{"--timeout", "2s"}, 0, "does not exit by itself"},
+		{"stdio", "-act hang -at handshake -stubborn", []string{"--timeout", "2s"}, 0, "does not exit by itself"},
 	} {
 		t.Run(c.transport+" "+c.conduct, func(t *testing.T) {
 			t.Parallel()

@@ -61,7 +61,7 @@ func cancelRunningCall(ctx context.Context, t *Target, play *script.Play, _ gjso
 	// Progress or a question shows that it runs. One that may send neither is given time to start.
 	patience := f.Watch / 4
 	if f.isOfficial() {
-		patience = stragglerWait
+		patience = play.Timeout // it will send one or end, and a cancellation must not overtake it
 	}
 	first, err := c.awaitWithin(ctx, patience, func(event *wire.Event) bool {
 		return c.concerns(event) || isQuestion(event) || event.Kind == wire.End && event.HTTP == c.request.HTTP

@@ -62,6 +62,9 @@ func (c listChange) trigger(ctx context.Context, t *Target, play *script.Play, _
 		patience = stragglerWait
 	}
 	heard, err := w.awaitAnnouncement(ctx, patience, isMethod(method))
+	if !heard && f.isOfficial() && t.URL != "" {
+		t.Turns.unsettle()
+	}
 	switch {
 	case err != nil:
 	case heard:

@@ -95,6 +95,7 @@ func plainCall(tool string) Fixture { return Fixture{Name: tool, Arguments: noAr
 // settleLists calls the official triggers of a server that outlives us, and lists again. Their first
 // call may add an item for good, which would change a list under other checks, and set a second run apart.
 func (t *Target) settleLists(ctx context.Context, play *script.Play) {
+	defer t.awaitTurn(ctx)()
 	var group sync.WaitGroup
 	for _, change := range listChanges {
 		trigger, has := t.fixtures[change.purpose]

@@ -9,6 +9,8 @@ import (
 // settlingTime is how long a server may hold back the announcement of a change that nobody waits for.
 const settlingTime = 40 * time.Millisecond
 
+const longestTurnWait = 3 * time.Second
+
 // Turns keeps the official triggers, whose announcements reach every connection, apart from each other and from
 // subscriptions that are being opened. A verdict would otherwise rest on how they happened to meet. All runs
 // on one server share it.
@@ -35,22 +37,25 @@ func (t *Turns) untilSettled() time.Duration {
 	return time.Until(t.settledAt)
 }
 
-// takeTurn waits for a turn, if the server needs them. It goes ahead without one rather than wait out another's timeout.
+// takeTurn waits for a turn, and then until earlier changes have been announced.
 func (t *Target) takeTurn(ctx context.Context) (done func()) {
-	done = func() {}
-	if !t.Official || t.URL == "" {
-		return done
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*stragglerWait)
-	defer cancel()
-	select {
-	case t.Turns.taken <- struct{}{}:
-		done = func() { <-t.Turns.taken }
-	case <-ctx.Done():
-	}
+	done = t.awaitTurn(ctx)
 	select {
 	case <-time.After(t.Turns.untilSettled()):
 	case <-ctx.Done():
 	}
 	return done
+}
+
+// awaitTurn waits for a turn, if the server needs them. It goes ahead without one rather than wait out another's timeout.
+func (t *Target) awaitTurn(ctx context.Context) (done func()) {
+	if t.Official && t.URL != "" {
+		select {
+		case t.Turns.taken <- struct{}{}:
+			return func() { <-t.Turns.taken }
+		case <-time.After(longestTurnWait):
+		case <-ctx.Done():
+		}
+	}
+	return func() {}
 }
