@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,16 +17,6 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 	"github.com/mcp-conform/mcp-conform/mockclient"
 )
-
-// plan sorts the scenarios that fit a run by what they need. Process starts are the cost to cut.
-type plan struct {
-	// shared run together on the run's first connection, and inTurn follow them there, one by one.
-	shared, inTurn []*script.Scenario
-	// apart each get a new connection.
-	apart []*script.Scenario
-	// serial may have effects, so they run last, one at a time across all runs.
-	serial []*script.Scenario
-}
 
 // play runs the suite in each run at once, and then the serial scenarios of one run after another.
 func (s *serverTest) play(ctx context.Context, runs []*serverRun) error {
@@ -61,7 +50,12 @@ func (r *serverRun) playHarmless(ctx context.Context, scenarios []*script.Scenar
 	}
 	p := r.plan(ctx, scenarios)
 	var others sync.WaitGroup
-	defer others.Wait()
+	defer func() {
+		others.Wait()
+		for _, scenario := range p.afterwards {
+			r.keep(r.playApart(ctx, scenario))
+		}
+	}()
 	sharedOver := make(chan struct{})
 	confirm := func(scenario *script.Scenario) {
 		if r.transport != wire.Stdio {
@@ -92,49 +86,12 @@ func (r *serverRun) playHarmless(ctx context.Context, scenarios []*script.Scenar
 	for _, scenario := range p.inTurn {
 		tryFirst(scenario)
 	}
-	if len(p.serial) > 0 && !spoiled.Load() && len(p.inTurn) == 0 {
+	if len(p.serial) > 0 && !spoiled.Load() && len(p.inTurn)+len(p.afterwards) == 0 {
 		r.pool.rest(first)
 	} else {
 		first.close(ctx)
 	}
 	return p
-}
-
-func (r *serverRun) plan(ctx context.Context, scenarios []*script.Scenario) plan {
-	var p plan
-	var last []*script.Scenario
-	for _, scenario := range scenarios {
-		env := r.env(r.ledger)
-		switch {
-		case !scenario.Fits(env):
-			_ = scenario.Play(ctx, env) // it only records the skip
-			continue
-		case r.isSerial(scenario):
-			p.serial = append(p.serial, scenario)
-		case r.needsNew(scenario), scenario.Connection == script.Alone && r.transport != wire.Stdio:
-			p.apart = append(p.apart, scenario)
-		case scenario.Ends:
-			last = append(last, scenario)
-		case scenario.Connection == script.Alone:
-			p.inTurn = append(p.inTurn, scenario)
-		default:
-			p.shared = append(p.shared, scenario)
-		}
-		r.progress.add(0, 1)
-	}
-	p.inTurn = append(p.inTurn, last...)
-	return p
-}
-
-func (r *serverRun) isSerial(scenario *script.Scenario) bool {
-	return scenario.Serial || len(r.policy.Fixtures) > 0 &&
-		slices.ContainsFunc(scenario.Needs, func(path string) bool { return strings.HasPrefix(path, "fixtures") })
-}
-
-// needsNew reports whether the scenario cannot be played on a connection that is already open.
-func (r *serverRun) needsNew(scenario *script.Scenario) bool {
-	return scenario.Connection == script.Fresh || scenario.Connection == script.Bare ||
-		scenario.Capabilities != nil && spec.Handshake.Has(r.revision)
 }
 
 func (r *serverRun) sideBySide(scenarios []*script.Scenario, play func(*script.Scenario)) {
