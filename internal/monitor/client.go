@@ -14,7 +14,7 @@ func (m *Monitor) clientRequest(request *call) {
 	case "logging/setLevel":
 		request.session.logs.ask(severityOf(request.Params.Get("level")))
 	case listen:
-		request.session.subscriptions.put(idKey(request.ID), struct{}{})
+		request.session.subscriptions.put(idKey(request.ID), false)
 	case "notifications/initialized": // its id is its fault
 		request.session.initialized = true
 	}

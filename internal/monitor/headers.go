@@ -45,6 +45,9 @@ func (s *stream) judgeBodiless(head scene) {
 	}
 	if s.Method == http.MethodGet {
 		s.judgeAccept(head, streamType)
+		if last := s.RequestHeader.Get(spec.HeaderLastEventID); last != "" && s.session.id != "" && s.RequestHeader.Get(spec.HeaderSession) == s.session.id {
+			head.check("client.resumes-from-known-event", s.session.eventIDs.mayHave(keyOf(last)), "%s: no event of the session had the id %q", spec.HeaderLastEventID, last)
+		}
 		if s.RequestHeader.Get(spec.HeaderSession) == "" && !s.session.initialized && !s.session.busy {
 			return // it may have been sent beside initialize, before the client could read the answer
 		}

@@ -167,8 +167,10 @@ func (m *Monitor) responsePart(event *wire.Event) (isRPC bool) {
 }
 
 func (m *Monitor) judgeEvent(s *stream, part scene, event *wire.Event) {
-	if id := event.SSE.ID; event.SSE.HasID && id != "" && !s.resumes() {
-		part.check("http.event-id-unique", !s.session.eventIDs.has(keyOf(id)), "two events have the id %q", id)
+	if id := event.SSE.ID; event.SSE.HasID && id != "" {
+		if !s.resumes() {
+			part.check("http.event-id-unique", !s.session.eventIDs.has(keyOf(id)), "two events have the id %q", id)
+		}
 		s.session.eventIDs.put(keyOf(id), struct{}{})
 	}
 	if bytes.Contains(event.Raw, []byte(`"jsonrpc"`)) {

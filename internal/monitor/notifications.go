@@ -66,6 +66,9 @@ func (m *Monitor) judgeCancellation(msg *message) {
 	}
 	switch {
 	case owner != msg.sender():
+		if msg.session.subscriptions.has(idKey(id)) {
+			msg.session.subscriptions.put(idKey(id), true)
+		}
 		// The stream's own result may have come first.
 		ended := !inFlight && msg.session.subscriptions.mayHave(idKey(id))
 		msg.check("cancellation.server-only-subscriptions", ended || inFlight && request.Method == listen,

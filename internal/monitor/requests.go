@@ -18,6 +18,8 @@ type call struct {
 	// logFrom is the least severity that a stateless request asked to be logged.
 	logFrom                           severity
 	answered, cancelled, acknowledged bool
+	// granted says that a subscription was acknowledged with something to listen to.
+	granted bool
 }
 
 // name is the tool, prompt, resource or task that a request is about.

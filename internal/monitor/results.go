@@ -56,6 +56,7 @@ func judgeResult(request *call, answer *message) {
 		answer.pass("subscriptions.ends-with-result")
 		if answer.judgeShape(shapeRules[typeName], typeName, "result", answer.Result) {
 			answer.judgeSubscriptionID(request)
+			judgeTeardown(request, answer)
 		}
 	default:
 		answer.judgeShape(shapeRules[typeName], typeName, "result", answer.Result)

@@ -30,8 +30,10 @@ type session struct {
 	// cursors holds the cacheScope of the page that gave each cursor, by method and cursor.
 	cursors recent[string]
 	// rounds holds the id of each request that was answered with input_required, by what its retry must repeat.
-	rounds                                recent[key]
-	eventIDs, elicitations, subscriptions recent[struct{}]
+	rounds                 recent[key]
+	eventIDs, elicitations recent[struct{}]
+	// subscriptions holds, by id, whether the server has sent notifications/cancelled for each.
+	subscriptions recent[bool]
 }
 
 // side is what one party has sent.

@@ -54,7 +54,22 @@ func judgeSubscribed(msg *message) {
 // judgeSubscriptionID judges the id and the order of a message on a subscription.
 func (msg *message) judgeSubscriptionID(request *call) bool {
 	id := msg.Meta(spec.MetaSubscriptionID)
-	request.acknowledged = request.acknowledged || msg.Method == acknowledgment
+	if msg.Method == acknowledgment {
+		request.acknowledged, request.granted = true, len(msg.Params.Get("notifications").Map()) > 0
+	}
 	return msg.check("subscriptions.id-carried", idKey(id) == idKey(request.ID), "%s: want %s, got %s", spec.MetaSubscriptionID, request.ID.Raw, spec.Show(id)) &&
 		msg.check("subscriptions.acknowledged-first", request.acknowledged || request.cancelled, "a message came on the subscription before its acknowledgment")
+}
+
+// judgeTeardown judges the result that ends a subscription, unless the client ended it or it never began.
+func judgeTeardown(request *call, answer *message) {
+	cancelled, id := &answer.session.subscriptions, idKey(request.ID)
+	if announced, _ := cancelled.get(id); !request.granted || answer.monitor.hungUp || request.cancelled && !announced {
+		return
+	}
+	// The notification may follow the result.
+	answer.monitor.atFinish(func() {
+		announced, known := cancelled.get(id)
+		answer.check("subscriptions.teardown-announced", announced || !known, "the server ended the subscription, and sent no notifications/cancelled for it")
+	})
 }

@@ -2,15 +2,19 @@ package probes
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/mcp-conform/mcp-conform/internal/script"
 )
 
-const listsUnaffected = "capabilities.lists-unaffected"
+const listsUnaffected, anyProcess = "capabilities.lists-unaffected", "stateless.any-process"
 
-func init() { register("lists-again", action{judges: []string{listsUnaffected}, run: relist}) }
+func init() {
+	register("lists-again", action{judges: []string{listsUnaffected}, run: relist})
+	register("page-elsewhere", action{judges: []string{anyProcess}, run: pageElsewhere})
+}
 
 // relist holds each list's first page, on a connection that has been used, to the survey's.
 func relist(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
@@ -56,6 +60,41 @@ func (t *Target) explainChange(ctx context.Context, play *script.Play, listing *
 		unaffected.violate(listing.Method+" changed on a connection that had served other requests, but not on a new one", "", used, unused)
 	} else {
 		unaffected.untested(listing.Method + " changed over time")
+	}
+	return nil
+}
+
+// pageElsewhere takes a list's cursor to another process, which only a server with a second page pays for.
+func pageElsewhere(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
+	listings := slices.DeleteFunc(t.served(), func(l *Listing) bool { return len(l.Pages) < 2 || !l.complete() })
+	if len(listings) == 0 {
+		return nil
+	}
+	other, done, err := t.Connect(ctx, play)
+	if err != nil {
+		return err
+	}
+	defer done()
+	for _, listing := range listings {
+		first, err := play.Call(ctx, listing.Method, nil)
+		if err != nil || !first.Result.Get("nextCursor").Exists() {
+			return err
+		}
+		next := members{"cursor": first.Result.Get("nextCursor").Str}
+		there, err := other.Call(ctx, listing.Method, next)
+		if err != nil {
+			return err
+		}
+		// A cursor that fails where it was made, too, has another fault.
+		here, err := play.Call(ctx, listing.Method, next)
+		switch portable := ruleOf(play, anyProcess).about(listing.Method); {
+		case err != nil:
+			return err
+		case there.Result.Exists():
+			portable.pass("")
+		case here.Result.Exists() && !isWithheld(there):
+			portable.violate("a cursor is refused by any process but the one that made it", there.Observed(), first, there)
+		}
 	}
 	return nil
 }

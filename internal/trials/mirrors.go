@@ -3,6 +3,7 @@ package trials
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,8 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/verdict"
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
+
+const largestSafeInteger = 1<<53 - 1
 
 // listedTool is what a tool's x-mcp-header annotations come to.
 type listedTool struct {
@@ -51,6 +54,11 @@ func (w *Watcher) judgeMirrors(call *wire.Message) {
 	}
 	for _, param := range tool.params {
 		judge(mirrorFlaw(param, call.Params.Get("arguments"), header.Values(param.Header())))
+		if value := argumentOf(param, call.Params.Get("arguments")); value.Type == gjson.Number && header.Get(param.Header()) != "" {
+			w.check("client.http-param-integer-safe", math.Abs(value.Num) <= largestSafeInteger, func() verdict.Finding {
+				return verdict.Finding{Message: param.Header() + " mirrors " + value.Raw + ", which is beyond 2^53-1 in size", Subject: name, Evidence: evidence}
+			})
+		}
 		header.Del(param.Header())
 	}
 	for extra := range header {
@@ -60,12 +68,16 @@ func (w *Watcher) judgeMirrors(call *wire.Message) {
 	}
 }
 
+func argumentOf(param toolschema.HeaderParam, arguments gjson.Result) gjson.Result {
+	for _, key := range param.Path {
+		arguments = arguments.Get(gjson.Escape(key))
+	}
+	return arguments
+}
+
 // mirrorFlaw says how a header's values fail to mirror an argument, or returns "".
 func mirrorFlaw(param toolschema.HeaderParam, arguments gjson.Result, values []string) string {
-	value := arguments
-	for _, key := range param.Path {
-		value = value.Get(gjson.Escape(key))
-	}
+	value := argumentOf(param, arguments)
 	want, mirrored := param.Value(arguments)
 	switch {
 	case value.Type == gjson.Null && len(values) > 0:

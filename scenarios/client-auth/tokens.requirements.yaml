@@ -38,6 +38,14 @@
   transports: [http]
   untested: *unreached
 
+- id: client.auth-refresh-token-optional
+  level: {stateless: MUST}
+  rule: The client does not count on being given a refresh token.
+  fix: Treat refresh_token in a token response as optional, and sign in again when there is none.
+  spec: basic/authorization#refresh-tokens
+  transports: [http]
+  untested: *unreached
+
 - id: client.auth-refresh-token-replaced
   level: {2025-03-26..: MUST}
   rule: When a refresh gives a new refresh token, the client drops the old one.

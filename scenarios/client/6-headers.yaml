@@ -74,7 +74,7 @@
           properties: {region: *region, priority: *priority, verbose: *verbose, query: {type: string}}
           required: [region, priority, query]
         text: Done.
-  provokes: [client.http-param-headers]
+  provokes: [client.http-param-headers, client.http-param-integer-safe]
 
 # An invalid tool comes first, for the client that calls the first that it has.
 - name: a list with invalid x-mcp-header annotations

@@ -145,6 +145,14 @@
   fix: Send Mcp-Session-Id only if you were given one, and do not take 405 for a failure.
   spec: basic/transports#session-management
 
+- id: client.resumes-from-known-event
+  level: {2025-03-26..2025-06-18: SHOULD}
+  transports: [http]
+  rule: A client that chooses to resume a stream gives, in Last-Event-ID, the id of an event that it received.
+  fix: Remember the id of each stream's last event as it came, and forget it with the session.
+  spec: basic/transports#resumability-and-redelivery
+  unneeded: the client resumed no stream
+
 - id: client.stream-resumed
   level: {2025-11-25: SHOULD}
   transports: [http]
@@ -248,6 +256,14 @@
   fix: Send the value as text, as =?base64?...?= if it is not plain ASCII, and no header for one that is null or absent.
   spec: basic/transports/streamable-http#custom-headers-from-tool-parameters
   untested: the client called no tool that has x-mcp-header
+
+- id: client.http-param-integer-safe
+  level: {stateless: MUST}
+  transports: [http]
+  rule: An integer that is mirrored in a header is within the range that JavaScript holds exactly.
+  fix: Refuse a call whose x-mcp-header argument is beyond 2^53-1 in size.
+  spec: basic/transports/streamable-http#schema-extension
+  unneeded: the client mirrored no integer
 
 - id: client.invalid-header-tools-excluded
   level: {stateless: MUST}

@@ -387,7 +387,7 @@
     - {in: 2026-07-28, at: basic/authorization#refresh-tokens, should: 1}
 - rule: The client does not count on a refresh token.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.auth-refresh-token-optional]
   stated:
     - {in: 2026-07-28, at: basic/authorization#refresh-tokens, must: 1}
 - rule: The server does not ask for offline_access.

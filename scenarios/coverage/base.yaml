@@ -205,7 +205,7 @@
     - {in: 2026-07-28, at: basic#statelessness, should: 1}
 - rule: Related requests need not share a connection or a process.
   roles: [server]
-  reason: not-yet-checked
+  checks: [stateless.any-process]
   stated:
     - {in: 2026-07-28, at: basic#statelessness, should: 1}
 - rule: A stdio process outlives any one conversation.

@@ -126,7 +126,7 @@
     - {in: 2026-07-28, at: basic/patterns/subscriptions#graceful-closure, should: 1}
 - rule: After a stdio server restarts, the client subscribes again.
   roles: [client]
-  reason: not-yet-checked
+  reason: internal
   stated:
     - {in: 2026-07-28, at: basic/patterns/subscriptions#graceful-closure, must: 1}
 - rule: A client that wants a request ended cancels it, on stdio with a notification.
@@ -139,7 +139,7 @@
     - {in: 2026-07-28, at: basic/transports/stdio#cancellation, must: 1}
 - rule: A server that tears a subscription down sends notifications/cancelled for it.
   roles: [server]
-  reason: not-yet-checked
+  checks: [subscriptions.teardown-announced]
   stated:
     - {in: 2026-07-28, at: basic/patterns/cancellation, must: 1}
 - rule: The server sends notifications/cancelled for nothing but a subscription.

@@ -57,7 +57,7 @@
     - {in: 2026-07-28, at: basic/transports/stdio#shutdown, should: 1}
 - rule: A server that exits unexpectedly is restarted.
   roles: [client]
-  reason: not-yet-checked
+  reason: no-bound
   stated:
     - {in: 2026-07-28, at: basic/transports/stdio#unexpected-termination, should: 1}
 - rule: Falling back to initialize does not rest on one error code.
@@ -168,7 +168,7 @@
     - {in: 2025-11-25, at: basic/transports#resumability-and-redelivery, should: 1}
 - rule: A client that wishes to resume does so with GET and Last-Event-ID.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.resumes-from-known-event]
   stated:
     - {in: 2025-03-26..2025-06-18, at: basic/transports#resumability-and-redelivery, should: 1}
 - rule: A server that closes a stream's connection early sends retry first.
@@ -348,7 +348,7 @@
     - {in: 2026-07-28, at: server/tools#x-mcp-header, must: 6}
 - rule: A mirrored integer is within the range that JavaScript holds exactly.
   roles: [client]
-  reason: not-yet-checked
+  checks: [client.http-param-integer-safe]
   stated:
     - {in: 2026-07-28, at: basic/transports/streamable-http#schema-extension, must: 1}
     - {in: 2026-07-28, at: server/tools#x-mcp-header, must: 1}

@@ -14,3 +14,8 @@ name: Tools keep their order
 when: {revision: stateless}
 steps:
   - do: tools-again
+---
+name: A cursor is good in another process
+when: {revision: stateless, transport: stdio}
+steps:
+  - do: page-elsewhere

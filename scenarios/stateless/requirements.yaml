@@ -41,3 +41,11 @@
   fix: Put the supported versions in that error's message or data. It is all that an older client can show its user.
   spec: basic/versioning#backward-compatibility-with-initialization-based-versions
   unneeded: the server also speaks a revision with a handshake
+
+- id: stateless.any-process
+  level: {stateless: SHOULD}
+  transports: [stdio]
+  rule: Related requests, such as those for the pages of a list, need not go to the same process.
+  fix: Put the position in the cursor itself, and keep nothing for it in memory.
+  spec: basic#statelessness
+  unneeded: every list fits on one page

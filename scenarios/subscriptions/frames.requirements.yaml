@@ -19,6 +19,15 @@
   spec: basic/patterns/subscriptions#opening-a-stream
   unneeded: the server sent no change notification
 
+- id: subscriptions.teardown-announced
+  level: {stateless: MUST}
+  # The schema gives this notification to servers on stdio only.
+  transports: [stdio]
+  rule: A server that tears a subscription down sends notifications/cancelled for it.
+  fix: Send notifications/cancelled with the id of subscriptions/listen, as well as that request's result.
+  spec: basic/patterns/cancellation
+  unneeded: the server ended no subscription
+
 - id: subscriptions.ends-with-result
   level: {stateless: SHOULD}
   transports: [http]

@@ -64,7 +64,7 @@ var Cases = sync.OnceValue(func() []*Case {
 
 // Judges lists every requirement that Run can judge, sorted.
 func Judges() []string {
-	ids := slices.Clone(mockauth.Judges)
+	ids := append(slices.Clone(mockauth.Judges), refreshOptional)
 	for _, c := range Cases() {
 		for _, expectation := range c.Expect {
 			ids = append(ids, expectation.Check)

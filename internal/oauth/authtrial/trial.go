@@ -67,13 +67,34 @@ func Run(ctx context.Context, options Options) error {
 	}
 	if plain < 0 {
 		options.leaveUntested(journals[0])
-		return nil
+		return options.offerRefresh(ctx, opening[0], journals[0])
 	}
+	options.Ledger.Pass(refreshOptional, "")
 	documents := plain > 0
 	if _, err := options.playAll(ctx, independent, documents); err != nil {
 		return err
 	}
 	_, err = options.playAll(ctx, slices.DeleteFunc(dependent, options.blocked), documents)
+	return err
+}
+
+// refreshOptional is kept by completing an opening case, none of which gives a refresh token.
+const refreshOptional = "client.auth-refresh-token-optional"
+
+// offerRefresh plays a case again with a refresh token, if the client got a token there and did not use it.
+func (o *Options) offerRefresh(ctx context.Context, c *Case, without journal) error {
+	if !without.has(mockauth.Token) {
+		return nil
+	}
+	control := *c
+	control.Server.NoRefresh = false
+	with, err := o.play(ctx, &control, false)
+	if with.has(mockauth.Access) {
+		o.Ledger.Violate(refreshOptional, verdict.Finding{
+			Message:  "the client uses its access token only if a refresh token comes with it",
+			Evidence: without[without.index(mockauth.Token)].Evidence, Source: c.source,
+		})
+	}
 	return err
 }
 
