@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -63,6 +64,7 @@ func (t *taskTrial) inspectEnded(ctx context.Context, outcome *script.Reply, sta
 	}
 	if t.target.Declares(taskList.Capability) {
 		t.findInList(ctx)
+		t.listAsStranger(ctx)
 	}
 	return t.cancelEnded(ctx)
 }
@@ -105,6 +107,35 @@ func (t *taskTrial) findInList(ctx context.Context) {
 	case listing.complete() && !t.mayBeGone():
 		t.rule(taskListed).violate("no page of tasks/list has the task "+t.id, "", t.creation, listing.Pages[len(listing.Pages)-1])
 	}
+}
+
+// listAsStranger lists tasks in a new session, where nothing in our requests could tell the server who we are.
+func (t *taskTrial) listAsStranger(ctx context.Context) {
+	if t.play.Transport != wire.HTTP || !t.target.Loopback || !isAnonymous(t.creation.Request.HTTP) {
+		return
+	}
+	other, done, err := t.target.Connect(ctx, t.play)
+	if err != nil {
+		return
+	}
+	defer done()
+	page, err := other.Call(ctx, taskList.Method, nil)
+	switch private := ruleOf(t.play, taskListPrivate); {
+	case err != nil || !page.Result.Exists() || t.mayBeGone():
+	case len(page.Result.Get("tasks").Array()) > 0:
+		private.violate("a new client with no credentials is shown the tasks of others", "", t.creation, page)
+	default:
+		private.pass("")
+	}
+}
+
+func isAnonymous(exchange *wire.Exchange) bool {
+	for name := range exchange.RequestHeader {
+		if !strings.HasPrefix(name, "Mcp-") && !slices.Contains([]string{"Accept", "Content-Type", "User-Agent"}, name) {
+			return false
+		}
+	}
+	return !strings.ContainsAny(exchange.URL, "?@")
 }
 
 func asksForInput(m *wire.Message) bool {

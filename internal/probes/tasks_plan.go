@@ -25,6 +25,7 @@ const (
 	taskCreated            = "tasks.created"
 	taskRetrievable        = "tasks.retrievable"
 	taskIDFromParams       = "tasks.id-from-params"
+	taskListPrivate        = "tasks.list-private"
 	taskListed             = "tasks.listed"
 	taskResultBlocks       = "tasks.result-blocks"
 	taskResultFinal        = "tasks.result-final"
@@ -54,7 +55,7 @@ func init() {
 	register("run-tasks", action{run: runTasks, judges: []string{
 		taskForbiddenRefused, taskRequiredEnforced, taskCreated, taskRetrievable, taskIDFromParams, taskListed, taskResultBlocks,
 		taskResultFinal, taskRelatedMetadata, taskToolErrorStatus, taskInputStatus, taskInputAccepted, taskUnknownInput,
-		taskCancelHonoured, taskCancelAfterEnd, taskCapabilityRequired, taskFixtures,
+		taskCancelHonoured, taskCancelAfterEnd, taskCapabilityRequired, taskFixtures, taskListPrivate,
 	}})
 }
 

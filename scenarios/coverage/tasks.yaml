@@ -205,7 +205,8 @@
     - {in: 2025-11-25, at: basic/utilities/tasks#task-isolation-and-access-control, must: 1}
 - rule: A receiver that cannot tell requestors apart does not declare tasks.list.
   roles: [server, client]
-  reason: not-yet-checked
+  checks: [tasks.list-private]
+  reason: internal
   stated:
     - {in: 2025-11-25, at: basic/utilities/tasks#task-isolation-and-access-control, should: 1}
 - rule: Task operations are rate limited, and tasks are limited in number and lifetime.

@@ -85,6 +85,14 @@
   spec: basic/utilities/tasks#task-listing
   untested: *uncreated
   enable: *call
+- id: tasks.list-private
+  level: {2025-11-25: SHOULD}
+  transports: [http]
+  capability: tasks.list
+  rule: A server that cannot tell its clients apart does not declare tasks.list.
+  fix: List only the tasks of the caller's session or credentials, or take list out of the tasks capability.
+  spec: basic/utilities/tasks#task-isolation-and-access-control
+  untested: no task was created on this machine without credentials
 - id: tasks.result-blocks
   level: {2025-11-25: MUST}
   capability: *calls
