@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/mcp-conform/mcp-conform/conformance/result"
 	"github.com/mcp-conform/mcp-conform/internal/pattern"
 	"github.com/mcp-conform/mcp-conform/internal/script"
 	"github.com/mcp-conform/mcp-conform/internal/spec"
@@ -114,6 +115,9 @@ func (t *taskTrial) listAsStranger(ctx context.Context) {
 	if t.play.Transport != wire.HTTP || !t.target.Loopback || !isAnonymous(t.creation.Request.HTTP) {
 		return
 	}
+	if status := t.play.Ledger.Status(taskListPrivate); status == result.Pass || status == result.Fail {
+		return // one session shows it
+	}
 	other, done, err := t.target.Connect(ctx, t.play)
 	if err != nil {
 		return
@@ -131,7 +135,7 @@ func (t *taskTrial) listAsStranger(ctx context.Context) {
 
 func isAnonymous(exchange *wire.Exchange) bool {
 	for name := range exchange.RequestHeader {
-		if !strings.HasPrefix(name, "Mcp-") && !slices.Contains([]string{"Accept", "Content-Type", "User-Agent"}, name) {
+		if !strings.HasPrefix(name, "Mcp-") && !slices.Contains([]string{"Accept", "Content-Type", "Host", "User-Agent"}, name) {
 			return false
 		}
 	}
