@@ -64,36 +64,31 @@ func (t *Target) explainChange(ctx context.Context, play *script.Play, listing *
 	return nil
 }
 
-// pageElsewhere takes a list's cursor to another process, which only a server with a second page pays for.
+// paged returns the lists that have a second page, and whose cursors worked in the survey.
+func (t *Target) paged() []*Listing {
+	return slices.DeleteFunc(t.served(), func(l *Listing) bool { return len(l.Pages) < 2 || !l.complete() })
+}
+
+// pageElsewhere takes the survey's cursors to a new process.
 func pageElsewhere(ctx context.Context, t *Target, play *script.Play, _ gjson.Result) error {
-	listings := slices.DeleteFunc(t.served(), func(l *Listing) bool { return len(l.Pages) < 2 || !l.complete() })
-	if len(listings) == 0 {
-		return nil
-	}
-	other, done, err := t.Connect(ctx, play)
-	if err != nil {
-		return err
-	}
-	defer done()
-	for _, listing := range listings {
-		first, err := play.Call(ctx, listing.Method, nil)
-		if err != nil || !first.Result.Get("nextCursor").Exists() {
-			return err
-		}
-		next := members{"cursor": first.Result.Get("nextCursor").Str}
-		there, err := other.Call(ctx, listing.Method, next)
+	for _, listing := range t.paged() {
+		portable := ruleOf(play, anyProcess).about(listing.Method)
+		second, err := play.Call(ctx, listing.Method, members{"cursor": listing.Pages[0].Result.Get("nextCursor").Str})
 		if err != nil {
 			return err
 		}
-		// A cursor that fails where it was made, too, has another fault.
-		here, err := play.Call(ctx, listing.Method, next)
-		switch portable := ruleOf(play, anyProcess).about(listing.Method); {
-		case err != nil:
-			return err
-		case there.Result.Exists():
+		if second.Result.Exists() {
 			portable.pass("")
-		case here.Result.Exists() && !isWithheld(there):
-			portable.violate("a cursor is refused by any process but the one that made it", there.Observed(), first, there)
+			continue
+		}
+		first, err := play.Call(ctx, listing.Method, nil)
+		if err != nil {
+			return err
+		}
+		if listing.startsWith(first) && !isWithheld(second) {
+			portable.violate("a new process refuses the cursor of another, though it has the same list", second.Observed(), listing.Pages[0], second)
+		} else {
+			portable.untested("a new process did not give the same " + listing.Method)
 		}
 	}
 	return nil

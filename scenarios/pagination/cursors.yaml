@@ -16,6 +16,7 @@ steps:
   - do: tools-again
 ---
 name: A cursor is good in another process
-when: {revision: stateless, transport: stdio}
+when: {revision: stateless, transport: stdio, has: target.paged}
+connection: fresh
 steps:
   - do: page-elsewhere
