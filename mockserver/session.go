@@ -13,7 +13,7 @@ import (
 // What is kept for clients that may never come back for it.
 const (
 	mostSessions = 10_000
-	mostStreams  = 64
+	mostStreams  = 1024
 	mostEvents   = 256
 )
 

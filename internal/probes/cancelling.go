@@ -21,7 +21,8 @@ const (
 	// cancelledToken is a number, since the progress fixture's is text and both must come back unchanged.
 	cancelledToken = 7007
 	// crossingTime is how long a message that the server had already written may still be on its way.
-	crossingTime = 25 * time.Millisecond
+	// Over HTTP it comes on another stream than the later answer, and may be read after it.
+	crossingTime, httpCrossingTime = 25 * time.Millisecond, 75 * time.Millisecond
 )
 
 func init() {
@@ -100,6 +101,9 @@ func (c runningCall) cancel(ctx context.Context, t *Target, watch time.Duration)
 		return err
 	}
 	read := barrier.Answer.Frame.At.Add(crossingTime)
+	if notice.HTTP != nil {
+		read = barrier.Answer.Frame.At.Add(httpCrossingTime)
+	}
 	if c.held != nil {
 		read = time.Time{} // the call could not go on, so nothing of it was on its way
 		c.Answer(ctx, c.held)
