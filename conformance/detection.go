@@ -70,7 +70,7 @@ func (s *serverTest) retryAlone(ctx context.Context, runs []*serverRun) {
 	answered := slices.ContainsFunc(runs, func(r *serverRun) bool { return r.refusal == nil || r.refusal.lost == nil })
 	failed := slices.DeleteFunc(slices.Clone(runs), func(r *serverRun) bool {
 		return r.refusal == nil || r.refusal.lost == nil ||
-			!r.refusal.fatal && (!answered || !errors.Is(r.refusal.lost, script.ErrTimeout) || spec.Stateless.Has(r.revision))
+			!r.refusal.fatal && (!answered || !errors.Is(r.refusal.lost, script.ErrTimeout) || spec.Stateless.Has(r.revision) && !r.refusal.mute)
 	})
 	if len(failed) == 0 || len(runs) == 1 || s.endpoint.transport != wire.Stdio {
 		return

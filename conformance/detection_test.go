@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -114,10 +115,16 @@ fault: {on: {request: {method: server/discover}, frame: {result: {}}}, set: {res
 	It("gives the same verdicts with one job, with many, and on a server that allows one instance", func() {
 		want := statuses(run(piped(serve("", "jsonrpc.method-not-found")), conformance.Options{}))
 		Expect(want).To(HaveKeyWithValue("2025-11-25 jsonrpc.method-not-found", result.Fail))
-		for _, jobs := range []int{1, 2, 16} {
-			Expect(statuses(run(piped(serve("", "jsonrpc.method-not-found")), conformance.Options{Jobs: jobs}))).To(Equal(want))
+		differences := func(report *result.Report) map[string]result.Status {
+			got := statuses(report)
+			Expect(got).To(HaveLen(len(want)))
+			maps.DeleteFunc(got, func(id string, status result.Status) bool { return want[id] == status })
+			return got
 		}
-		Expect(statuses(run(exclusive(piped(serve("", "jsonrpc.method-not-found"))), conformance.Options{}))).To(Equal(want))
+		for _, jobs := range []int{1, 2, 16} {
+			Expect(differences(run(piped(serve("", "jsonrpc.method-not-found")), conformance.Options{Jobs: jobs}))).To(BeEmpty())
+		}
+		Expect(differences(run(exclusive(piped(serve("", "jsonrpc.method-not-found"))), conformance.Options{}))).To(BeEmpty())
 	})
 })
 

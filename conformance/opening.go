@@ -24,6 +24,9 @@ const (
 	discoverImplemented = "stateless.discover-implemented"
 )
 
+// awakeWait bounds the wait for a sign of life from a process that has ignored server/discover.
+const awakeWait = 250 * time.Millisecond
+
 // refusal says why a run could not be opened.
 type refusal struct {
 	why string
@@ -37,6 +40,8 @@ type refusal struct {
 	status int
 	// lost is the timeout or disconnection behind it.
 	lost error
+	// mute says that the process answered nothing else either, so that it may be waiting for its twin's lock.
+	mute bool
 	// stderr holds the server's last lines.
 	stderr string
 }
@@ -74,6 +79,8 @@ func (r *serverRun) attemptOpen(ctx, patience context.Context, transport wire.Tr
 	r.known.Opening, err = l.Open(patience, r.startLimit())
 	r.startTime, r.known.Capabilities = time.Since(began), r.known.Opening.Result.Get("capabilities")
 	switch {
+	case patience.Err() != nil && err != nil && !pings(ctx, l.Client, "mcp-conform-awake", awakeWait):
+		r.refusal = &refusal{why: "it did not answer server/discover", lost: script.ErrTimeout, mute: true}
 	case err != nil:
 		r.refusal = r.unanswered(l, err)
 	case spec.Stateless.Has(r.revision):

@@ -60,15 +60,15 @@ func (r *serverRun) overhear(ctx context.Context, older *mockclient.Client) (str
 		return nil, false // the scenarios will meet that too
 	}
 	defer newer.Close()
-	answered = pings(ctx, older, olderID)
-	pings(ctx, newer, "mcp-conform-newer") // its own answer comes after whatever else it was sent
+	answered = pings(ctx, older, olderID, crossingWait)
+	pings(ctx, newer, "mcp-conform-newer", crossingWait) // its own answer comes after whatever else it was sent
 	return heard.Load(), answered
 }
 
-func pings(ctx context.Context, client *mockclient.Client, id string) (answered bool) {
+func pings(ctx context.Context, client *mockclient.Client, id string, patience time.Duration) (answered bool) {
 	peer := client.Join(mockclient.Part{})
 	defer peer.Leave()
 	body := fmt.Appendf(nil, `{"id":%q,"method":"ping"}`, id)
-	reply, _ := peer.Play(crossingWait).Exchange(wire.WithClock(ctx), script.Outgoing{Outgoing: wire.Outgoing{Body: body}})
+	reply, _ := peer.Play(patience).Exchange(wire.WithClock(ctx), script.Outgoing{Outgoing: wire.Outgoing{Body: body}})
 	return reply.Answer != nil
 }

@@ -24,6 +24,9 @@ const (
 	stableOrder       = "pagination.stable-order"
 
 	templatesList = "resources/templates/list"
+
+	// mostCursorTries allows for a list that changes between two requests, which is lawful.
+	mostCursorTries = 3
 )
 
 func init() {
@@ -197,7 +200,7 @@ func reuseCursors(ctx context.Context, t *Target, play *script.Play, _ gjson.Res
 		case !listing.complete():
 			stable.violate("the server refuses a cursor that it has just issued", listing.Pages[last].Observed(), listing.Pages[last-1:]...)
 		case last > 0:
-			if err := reuseCursor(ctx, stable, listing); err != nil {
+			if err := reuseCursor(ctx, stable, listing, mostCursorTries); err != nil {
 				return err
 			}
 		}
@@ -206,7 +209,7 @@ func reuseCursors(ctx context.Context, t *Target, play *script.Play, _ gjson.Res
 }
 
 // reuseCursor asks for the second page twice. It starts anew, since a cursor need not outlive its session.
-func reuseCursor(ctx context.Context, stable rule, listing *Listing) error {
+func reuseCursor(ctx context.Context, stable rule, listing *Listing, tries int) error {
 	first, err := stable.play.Exchange(ctx, outgoing(members{"method": listing.Method}))
 	cursor := first.Result.Get("nextCursor")
 	if err != nil || cursor.Type != gjson.String {
@@ -218,9 +221,12 @@ func reuseCursor(ctx context.Context, stable rule, listing *Listing) error {
 			return err
 		}
 	}
-	if pages[1].Result.Exists() && sameSet(listing.keys(pages[0]), listing.keys(pages[1])) {
+	switch {
+	case pages[1].Result.Exists() && sameSet(listing.keys(pages[0]), listing.keys(pages[1])):
 		stable.pass("")
-	} else {
+	case tries > 1:
+		return reuseCursor(ctx, stable, listing, tries-1)
+	default:
 		stable.violate("the same cursor, sent twice, does not give the same page", "", pages[:]...)
 	}
 	return nil
