@@ -41,7 +41,7 @@ func TestSteadyVerdicts(t *testing.T) {
 		"stdio": {
 			"one job": jobs("1"), "16 jobs": jobs("16"),
 			"a lock that exits":  {conduct: []string{"-single", "exit=" + filepath.Join(t.TempDir(), "lock")}},
-			"a lock that blocks": {[]string{"--start-timeout", "3s"}, []string{"-single", "block=" + filepath.Join(t.TempDir(), "lock")}},
+			"a lock that blocks": {briefStart, []string{"-single", "block=" + filepath.Join(t.TempDir(), "lock")}},
 			"a port":             {conduct: []string{"-single", "port=127.0.0.1:" + port}},
 		},
 		"http": {

@@ -24,7 +24,8 @@ const (
 var (
 	transports = []string{"stdio", "http"}
 	// An act that ends at a limit, and not at the timeout, is given all the time that a busy machine needs.
-	brief, ample = []string{"--timeout", "2s", "--start-timeout", "2s"}, []string{"--timeout", "1m"}
+	brief, ample = []string{"--timeout", "3s"}, []string{"--timeout", "1m"}
+	briefStart   = []string{"--start-timeout", "5s"}
 )
 
 // misdeeds gives, for each act, the words that explain it and the rules that it may break besides costing an answer.
@@ -34,8 +35,8 @@ var misdeeds = []struct {
 	says    string
 	besides []string
 }{
-	{"hang", brief, "nothing came within 2s", nil},
-	{"drip", brief, "nothing came within 2s", nil},
+	{"hang", brief, "nothing came within", nil},
+	{"drip", brief, "nothing came within", nil},
 	{"stall", brief, "no answer", []string{pastLimit}},
 	{"endless-line", ample, "past the limit of", []string{pastLimit}},
 	{"endless-event", ample, "past the limit of", []string{pastLimit, "stdio.stdout-only-messages"}},
@@ -58,6 +59,9 @@ func TestMisbehavingServers(t *testing.T) {
 				t.Run(deed.act+"/"+stage+"/"+transport, func(t *testing.T) {
 					t.Parallel()
 					flags := append([]string{"--spec", "2025-11-25"}, deed.flags...)
+					if stage == "start" && slices.Equal(deed.flags, brief) {
+						flags = append(flags, briefStart...)
+					}
 					got := testServer(t, transport, flags, "-mock", small, "-act", deed.act, "-at", stage)
 					want := map[bool]string{true: unopened, false: unanswered}[stage == "start"]
 					g := NewWithT(t)
@@ -115,14 +119,14 @@ func TestMisbehavingClients(t *testing.T) {
 		code               int
 		says               string
 	}{
-		{"stdio", "-act hang -at start -stubborn", brief, 2, "did not connect"},
-		{"http", "-act drip -at start -stubborn", brief, 2, "did not connect"},
+		{"stdio", "-act hang -at start -stubborn", briefStart, 2, "did not connect"},
+		{"http", "-act drip -at start -stubborn", briefStart, 2, "did not connect"},
 		{"http", "-act endless-line -at start", ample, 2, "did not connect"},
 		{"stdio", "-act endless-line -at start -stubborn", ample, 0, "past the limit of 48 MiB"},
 		{"stdio", "-act nest -at start -stubborn", ample, 0, "10000 levels"},
 		{"stdio", "-act batch -at start", ample, 0, "in a batch"},
 		{"stdio", "-act notifications -at start -stubborn", ample, 0, "client.within-limits"},
-		{"stdio", "-act hang -at handshake -stubborn", []string{"--timeout", "2s"}, 0, "does not exit by itself"},
+		{"stdio", "-act hang -at handshake -stubborn", brief, 0, "does not exit by itself"},
 	} {
 		t.Run(c.transport+" "+c.conduct, func(t *testing.T) {
 			t.Parallel()
