@@ -37,10 +37,11 @@
     when: {capability: tasks.requests}
     steps:
       - {expect: {method: {$regex: '^(tools|resources|prompts)/'}}, as: held}
-      # Whether the client answers at all is judged elsewhere, and it may tire of waiting for the answer that is held.
-      - {call: {method: ping}, <<: &answered {assume: {}, otherwise: {untested: the client stopped answering}}}
+      # Whether the client answers at all is judged elsewhere.
+      - {call: {method: ping}, assume: {result: {}}}
       - call: {method: ping, params: {task: {ttl: 60000}}}
-        <<: *answered
+        # It may tire of waiting for the answer that is held.
+        <<: &answered {assume: {}, otherwise: {untested: the client stopped answering}}
         check: {client.task-undeclared-ignored: {result: {task: {$absent: true}}}}
       - each: [tasks/get, tasks/result]
         steps:
