@@ -52,7 +52,7 @@ func (d *Definition) newView(revision spec.Revision) *view {
 		v.capabilities = without(v.capabilities, "completions")
 	}
 	if d.Capabilities == nil && slices.ContainsFunc(d.items["tools"], func(tool *item) bool { return tool.Task != "" }) {
-		v.capabilities = declareTasks(v.capabilities, revision)
+		v.capabilities = declareTasks(v.capabilities, revision, d.HTTP.Sessions)
 	}
 	for field, items := range d.items {
 		v.byKey[field] = make(map[string]*entry, len(items))

@@ -19,8 +19,11 @@ func init() {
 }
 
 // declareTasks adds to capabilities those for running tools as tasks, in the revision's form.
-func declareTasks(capabilities string, revision spec.Revision) string {
+// A server with no sessions cannot tell whose a task is, and so lists none.
+func declareTasks(capabilities string, revision spec.Revision, sessions bool) string {
 	switch {
+	case spec.CoreTasks.Has(revision) && !sessions:
+		return set(with(capabilities, "tasks", `{"cancel":{}}`), spec.TaskCalls, "{}")
 	case spec.CoreTasks.Has(revision):
 		return set(with(capabilities, "tasks", `{"list":{},"cancel":{}}`), spec.TaskCalls, "{}")
 	case spec.Stateless.Has(revision):
