@@ -21,6 +21,8 @@ func IsCoverage(path string) bool { return strings.HasPrefix(path, "coverage/") 
 func IsServerSuite(path string) bool { return isSuite(path) && !strings.HasPrefix(path, "client") }
 
 // IsClientSuite reports whether the file at path holds scenarios that judge a client.
-func IsClientSuite(path string) bool { return isSuite(path) && strings.HasPrefix(path, "client") && !strings.HasPrefix(path, "client-auth/") }
+func IsClientSuite(path string) bool {
+	return isSuite(path) && strings.HasPrefix(path, "client") && !strings.HasPrefix(path, "client-auth/")
+}
 
 func isSuite(path string) bool { return !IsRequirements(path) && !IsCoverage(path) }
