@@ -14,6 +14,8 @@ import (
 type plan struct {
 	// shared run together on the run's first connection, and inTurn follow them there, one by one.
 	shared, inTurn []*script.Scenario
+	// slow are shared too, but wait on the server's own clock, and so start first.
+	slow []*script.Scenario
 	// apart each get a new connection.
 	apart []*script.Scenario
 	// afterwards do too, but only once the others are over.
@@ -41,6 +43,8 @@ func (r *serverRun) plan(ctx context.Context, scenarios []*script.Scenario) plan
 			last = append(last, scenario)
 		case scenario.Connection == script.Alone:
 			p.inTurn = append(p.inTurn, scenario)
+		case r.options.Jobs == 0 && slices.Contains(scenario.Needs, "fixtures.progress"):
+			p.slow = append(p.slow, scenario)
 		default:
 			p.shared = append(p.shared, scenario)
 		}

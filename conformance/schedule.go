@@ -18,6 +18,9 @@ import (
 	"github.com/mcp-conform/mcp-conform/mockclient"
 )
 
+// headStart lets a slow call reach the server before the other scenarios crowd the cores.
+const headStart = time.Millisecond
+
 // play runs the suite in each run at once, and then the serial scenarios of one run after another.
 func (s *serverTest) play(ctx context.Context, runs []*serverRun) error {
 	picked, err := s.picked()
@@ -63,15 +66,6 @@ func (r *serverRun) playHarmless(ctx context.Context, scenarios []*script.Scenar
 		}
 		r.keep(r.playApart(ctx, scenario))
 	}
-	for _, scenario := range p.apart {
-		others.Go(func() {
-			if tried := r.playApart(ctx, scenario); tried.lost && r.transport != wire.Stdio {
-				confirm(scenario)
-			} else {
-				r.keep(tried)
-			}
-		})
-	}
 	// Once a scenario is lost on the first connection, those still to come would each wait out a timeout there.
 	var spoiled atomic.Bool
 	tryFirst := func(scenario *script.Scenario) {
@@ -81,7 +75,22 @@ func (r *serverRun) playHarmless(ctx context.Context, scenarios []*script.Scenar
 		spoiled.Store(true)
 		others.Go(func() { confirm(scenario) })
 	}
+	var slow sync.WaitGroup
+	for _, scenario := range p.slow {
+		slow.Go(func() { tryFirst(scenario) })
+		time.Sleep(headStart)
+	}
+	for _, scenario := range p.apart {
+		others.Go(func() {
+			if tried := r.playApart(ctx, scenario); tried.lost && r.transport != wire.Stdio {
+				confirm(scenario)
+			} else {
+				r.keep(tried)
+			}
+		})
+	}
 	r.sideBySide(p.shared, tryFirst)
+	slow.Wait()
 	close(sharedOver)
 	for _, scenario := range p.inTurn {
 		tryFirst(scenario)

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
 	"github.com/mcp-conform/mcp-conform/conformance"
@@ -34,7 +32,6 @@ Exit codes: 0 passed, 1 findings, 2 could not run.`,
 				return err
 			}
 			output.inputs = commandInputs(target.Dir, command)
-			debug.SetGCPercent(gcPercent) // nearly all that we allocate is mocks' garbage
 			return output.judge(cmd, &options, func() (*result.Report, error) {
 				return conformance.RunClient(cmd.Context(), target, options)
 			})

@@ -23,8 +23,12 @@ import (
 // interrupted is the exit code that shells give a command ended by Ctrl-C.
 const interrupted = 130
 
-// softMemoryLimit has the garbage of large inputs collected before it doubles our size.
-const softMemoryLimit = 150 << 20
+const (
+	// gcPercent is high because we keep little: by default, collecting would take a third of a short run.
+	gcPercent = 400
+	// softMemoryLimit has the garbage of large inputs collected before it multiplies our size.
+	softMemoryLimit = 150 << 20
+)
 
 // exitCode is an error that ends the program with that code, and prints nothing.
 type exitCode int
@@ -39,7 +43,8 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	if os.Getenv("GOMEMLIMIT") == "" {
+	if os.Getenv("GOMEMLIMIT")+os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	log.SetOutput(io.Discard) // net/http would print a target's stray bytes there, unredacted

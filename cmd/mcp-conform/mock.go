@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,12 +17,8 @@ import (
 
 func init() { register(newMockCommand) }
 
-const (
-	// crashed is the exit code of a mock that a fault has told to crash.
-	crashed = 1
-	// gcPercent is high because a mock keeps next to nothing: by default it would collect every few hundred calls.
-	gcPercent = 400
-)
+// crashed is the exit code of a mock that a fault has told to crash.
+const crashed = 1
 
 type mockFlags struct {
 	options mockserver.Options
@@ -95,7 +90,6 @@ func (m *mockFlags) define(files []string) (err error) {
 
 // serve returns once the client has left, on stdio, or a signal has come.
 func (m *mockFlags) serve(cmd *cobra.Command) error {
-	debug.SetGCPercent(gcPercent)
 	m.options.Stderr = cmd.ErrOrStderr()
 	server, err := mockserver.New(m.options)
 	if err != nil {
