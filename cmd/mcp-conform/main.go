@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -24,10 +25,11 @@ import (
 const interrupted = 130
 
 const (
-	// gcPercent is high because we keep little: by default, collecting would take a third of a short run.
-	gcPercent = 400
-	// softMemoryLimit has the garbage of large inputs collected before it multiplies our size.
-	softMemoryLimit = 150 << 20
+	// ballast is heap that is never touched, and so takes no memory. We keep so little that
+	// without it, collecting garbage would take a third of a short run.
+	ballast = 12 << 20
+	// softMemoryLimit has the garbage of large inputs collected before it doubles our size.
+	softMemoryLimit = 150<<20 + ballast
 )
 
 // exitCode is an error that ends the program with that code, and prints nothing.
@@ -43,8 +45,8 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	if os.Getenv("GOMEMLIMIT")+os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+	defer runtime.KeepAlive(make([]byte, ballast))
+	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	log.SetOutput(io.Discard) // net/http would print a target's stray bytes there, unredacted
