@@ -42,11 +42,12 @@ func mockCommand(b *testing.B) []string {
 	return []string{path, "mock"}
 }
 
-func mockPeer(b *testing.B) []string {
-	if os.Getenv("MCP_CONFORM_FIELD") == "" {
-		b.Skip("needs the Go SDK's everything-server: set MCP_CONFORM_FIELD")
+func fieldPath(b *testing.B, elements ...string) string {
+	dir := os.Getenv("MCP_CONFORM_FIELD")
+	if dir == "" {
+		b.Skip("needs real targets: set MCP_CONFORM_FIELD")
 	}
-	return []string{filepath.Join(os.Getenv("MCP_CONFORM_FIELD"), "go", "everything-server")}
+	return filepath.Join(append([]string{dir}, elements...)...)
 }
 
 // mockProcess is a server that is being measured.
@@ -117,7 +118,7 @@ func compareRates(b *testing.B, mock, peer func(calls int) error) {
 }
 
 func BenchmarkMockCallRate(b *testing.B) {
-	peer, mock := mockPeer(b), mockCommand(b)
+	peer, mock := []string{fieldPath(b, "go", "everything-server")}, mockCommand(b)
 	for _, window := range []int{1, 16} {
 		b.Run(fmt.Sprintf("stdio/at-once=%d", window), func(b *testing.B) {
 			ours, theirs := startMockProcess(b, mock...), startMockProcess(b, peer...)

@@ -24,14 +24,6 @@ import (
 	"github.com/mcp-conform/mcp-conform/internal/wire"
 )
 
-func fieldPath(b *testing.B, elements ...string) string {
-	dir := os.Getenv("MCP_CONFORM_FIELD")
-	if dir == "" {
-		b.Skip("needs real targets: set MCP_CONFORM_FIELD")
-	}
-	return filepath.Join(append([]string{dir}, elements...)...)
-}
-
 // timings are the wall times of one command, its processor time in all, and its largest resident size.
 type timings struct {
 	walls []time.Duration

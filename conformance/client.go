@@ -130,10 +130,7 @@ func (c *clientTest) plan() error {
 }
 
 func (c *clientTest) failed(err error) result.Run {
-	return result.Run{
-		Target: c.name(), Role: result.Client, Transport: string(c.plans[len(c.plans)-1].Transport),
-		Error: c.redactor.Text(err.Error()), Checks: []result.Check{},
-	}
+	return c.couldNotTest(result.Client, c.plans[len(c.plans)-1].Transport, err)
 }
 
 func (c *clientTest) results(outcomes []*trials.Outcome) (runs []result.Run) {

@@ -146,8 +146,3 @@ func (m *matrix) optionsFor(settings *matrixfile.Expanded) Options {
 	}
 	return options
 }
-
-// untestable returns the run of a target that could not be tested at all.
-func untestable(name string, role result.Role, transport string, cause error) result.Run {
-	return result.Run{Target: name, Role: role, Transport: transport, Error: cause.Error(), Checks: []result.Check{}}
-}

@@ -3,6 +3,7 @@ package conformance
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -72,6 +73,15 @@ func (r *reporter) draw(ledger *verdict.Ledger, scope verdict.Scope, picked *sel
 	}
 	setReruns(&run, r.rerun)
 	return run
+}
+
+// untestable returns the run of a target that could not be tested at all.
+func untestable(name string, role result.Role, transport string, cause error) result.Run {
+	return result.Run{Target: name, Role: role, Transport: transport, Error: cause.Error(), Checks: []result.Check{}}
+}
+
+func (r *reporter) couldNotTest(role result.Role, transport wire.Transport, cause error) result.Run {
+	return untestable(r.name(), role, string(transport), errors.New(r.redactor.Text(cause.Error())))
 }
 
 func (r *reporter) unspoken(role result.Role, revision spec.Revision, transport wire.Transport, why string, demanded bool) result.Run {

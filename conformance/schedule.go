@@ -121,7 +121,7 @@ func (r *serverRun) sideBySide(scenarios []*script.Scenario, play func(*script.S
 // which another scenario may have caused. It reports whether it kept them.
 func (r *serverRun) playTentatively(ctx context.Context, l *link, scenario *script.Scenario) bool {
 	tried := &attempt{}
-	if isLost(r.playOn(ctx, l, scenario, tried)) {
+	if script.IsLost(r.playOn(ctx, l, scenario, tried)) {
 		return false
 	}
 	r.keep(tried)
@@ -135,7 +135,7 @@ func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) *a
 		if l := r.takeSpare(ctx); l != nil {
 			tried := &attempt{}
 			err := r.playOn(ctx, l, scenario, tried)
-			if l.close(ctx); !isLost(err) {
+			if l.close(ctx); !script.IsLost(err) {
 				return tried
 			}
 		}
@@ -151,11 +151,11 @@ func (r *serverRun) playApart(ctx context.Context, scenario *script.Scenario) *a
 	} else {
 		r.abandon(&tried.ledger, scenario, err)
 	}
-	if crowded && !heard && isLost(err) {
+	if crowded && !heard && script.IsLost(err) {
 		r.pool.setLimit(1)
 		return r.playApart(ctx, scenario)
 	}
-	tried.lost = isLost(err)
+	tried.lost = script.IsLost(err)
 	return tried
 }
 
@@ -177,7 +177,7 @@ func (r *serverRun) playOnce(ctx context.Context, scenario *script.Scenario) {
 	}
 	// Only `shared` promises that a user's scenario leaves the connection as it found it.
 	spent := r.needsNew(scenario) || scenario.Ends || scenario.Own && scenario.Connection == script.Alone
-	if err := r.playOn(ctx, l, scenario, tried); isLost(err) || spent || !l.Alive() {
+	if err := r.playOn(ctx, l, scenario, tried); script.IsLost(err) || spent || !l.Alive() {
 		l.close(ctx)
 		return
 	}
@@ -279,8 +279,4 @@ func gapIn(ledger *verdict.Ledger, err error) *verdict.Gap {
 		return &untestable.Gap
 	}
 	return &verdict.Gap{Why: err.Error()}
-}
-
-func isLost(err error) bool {
-	return errors.Is(err, script.ErrTimeout) || errors.Is(err, script.ErrDisconnected)
 }

@@ -186,10 +186,7 @@ func (s *serverTest) judgeLog(ledger *verdict.Ledger, line *wire.Event) {
 }
 
 func (s *serverTest) failed(err error) result.Run {
-	return result.Run{
-		Target: s.name(), Role: result.Server, Transport: string(s.endpoint.assumedTransport()),
-		Error: s.redactor.Text(err.Error()), Checks: []result.Check{},
-	}
+	return s.couldNotTest(result.Server, s.endpoint.assumedTransport(), err)
 }
 
 func (s *serverTest) results(runs []*serverRun) ([]result.Run, error) {

@@ -37,7 +37,7 @@ func (r *serverRun) survey(ctx context.Context) (*link, error) {
 		return nil, silence
 	}
 	for _, list := range spec.Lists {
-		if listing := r.known.Lists[list.Method]; listing.Declared && len(listing.Pages) == 0 && isLost(listing.Err) {
+		if listing := r.known.Lists[list.Method]; listing.Declared && len(listing.Pages) == 0 && script.IsLost(listing.Err) {
 			r.losses.giveUp(list.Method)
 		}
 	}

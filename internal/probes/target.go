@@ -48,10 +48,7 @@ type Target struct {
 func (t *Target) Tool(name string) *Tool { return t.toolsByName[name] }
 
 // Declares reports whether the server declared the capability at a path, such as "resources.subscribe".
-func (t *Target) Declares(path string) bool {
-	value := t.Capabilities.Get(path)
-	return value.Type != gjson.Null && value.Type != gjson.False
-}
+func (t *Target) Declares(path string) bool { return spec.Declares(t.Capabilities, path) }
 
 // Beside returns another play on the same connection and ledger, for requests made at the same time.
 func Beside(play *script.Play) (beside *script.Play, done func()) {

@@ -50,7 +50,8 @@ func (e *Unanswered) Finding() verdict.Finding {
 	return verdict.Finding{Message: e.Error(), Observed: observed, Evidence: e.Reply.Events}
 }
 
-func isLost(err error) bool { return errors.Is(err, ErrTimeout) || errors.Is(err, ErrDisconnected) }
+// IsLost reports whether err says that something did not come: a timeout or a disconnection.
+func IsLost(err error) bool { return errors.Is(err, ErrTimeout) || errors.Is(err, ErrDisconnected) }
 
 // closure is ErrDisconnected, with the event that says how.
 type closure struct{ event *wire.Event }

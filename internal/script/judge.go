@@ -175,7 +175,7 @@ func (r *run) violateFirst(s *step, finding verdict.Finding, chosen func(check) 
 func everyCheck(check) bool { return true }
 
 func lostIn(err error) error {
-	if isLost(err) {
+	if IsLost(err) {
 		return err
 	}
 	return nil

@@ -193,7 +193,7 @@ func (p *Play) settle(ctx context.Context, s *sent) error {
 	if err == nil && p.Throttled != TakeAnswer && slices.ContainsFunc(s.ordered(), func(a *arrival) bool { return isThrottled(a.message) }) {
 		return errThrottled
 	}
-	if !isLost(err) {
+	if !IsLost(err) {
 		return err
 	}
 	reply := s.reply()

@@ -170,7 +170,7 @@ var _ = Describe("over HTTP", func() {
 	DescribeTable("a plain call", func(transport wire.Transport, cue string, status result.Status, lost error) {
 		s := newStage(cue).over(transport).play(` [{call: {method: m}}]`)
 		Expect(s.status(RequestAnswered)).To(Equal(status))
-		Expect(isLost(s.err)).To(Equal(lost != nil))
+		Expect(IsLost(s.err)).To(Equal(lost != nil))
 	},
 		Entry("is unanswered by a bare 202", wire.HTTP, "HTTP 202\nEND", result.Fail, nil),
 		Entry("is not owed an answer after a 429", wire.HTTP, "HTTP 429\nEND", result.Untested, nil),

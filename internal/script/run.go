@@ -162,7 +162,7 @@ func (r *run) explain(s *step, err error) error {
 	if unanswered, ok := errors.AsType[*Unanswered](err); ok {
 		return r.unanswered(s, unanswered)
 	}
-	if _, unset := errors.AsType[pattern.UnsetError](err); unset || isLost(err) {
+	if _, unset := errors.AsType[pattern.UnsetError](err); unset || IsLost(err) {
 		return r.disappointed(s, verdict.Finding{Message: err.Error()}, err)
 	}
 	return err

@@ -105,11 +105,10 @@ func (s *Scope) judge(check result.Check, requirement *spec.Requirement, seen *e
 
 func (s *Scope) unprovoked(requirement *spec.Requirement) *entry {
 	capability := requirement.Capability[s.Revision]
-	declared := s.Capabilities.Get(capability)
 	switch {
 	case s.Blocked != nil:
 		return &entry{gap: s.Blocked}
-	case capability != "" && (declared.Type == gjson.Null || declared.Type == gjson.False):
+	case capability != "" && !spec.Declares(s.Capabilities, capability):
 		return &entry{skipped: "the " + strings.ReplaceAll(capability, `\`, "") + " capability is not declared"}
 	case requirement.Unneeded != "":
 		return &entry{skipped: requirement.Unneeded}
